@@ -1,0 +1,45 @@
+import { UsageError } from "../../shared/errors.ts";
+import { LIMITS } from "../../shared/limits.ts";
+import { defineCommand, SOURCE_OPTIONS } from "../command.ts";
+import { promptSecret, readInputText } from "../input.ts";
+import { plain, print, printError } from "../terminal.ts";
+import { runTool } from "../tool-command.ts";
+
+async function readValue(key: string): Promise<string> {
+  if (Deno.stdin.isTerminal()) return await promptSecret(`Value of ${key} (hidden): `);
+  // The last line end is echo's, not the secret's.
+  return (await readInputText("-", LIMITS.envFileBytes)).replace(/\r?\n$/, "");
+}
+
+export default defineCommand({
+  usage: "NAME [KEY]",
+  options: {
+    remove: { type: "string", multiple: true, value: "KEY", help: "Remove a variable" },
+    clear: { type: "boolean", help: "Remove all variables" },
+    ...SOURCE_OPTIONS,
+  },
+  examples: [
+    "env release-notes",
+    "env release-notes API_TOKEN",
+    "skillshelf env release-notes API_TOKEN < token.txt",
+    "env release-notes --remove API_TOKEN",
+  ],
+  async run(invocation) {
+    const { flags, args: [name, key] } = invocation;
+    if (key !== undefined && !/^[A-Za-z_]\w*$/.test(key)) {
+      throw new UsageError(
+        "Give only the variable's name. Its value is read from a hidden prompt or stdin, to stay out of your history",
+      );
+    }
+    const input = {
+      name,
+      variables: key ? { [key]: await readValue(key) } : {},
+      remove: flags.remove,
+      clear: flags.clear,
+    };
+    await runTool(invocation, "run", async () => (await import("../../tools/set-env.ts")).setEnv, input, ({ keys }) => {
+      if (keys.length > 0) print(keys.map(plain).join("\n"));
+      else printError("The skill has no variables: skillshelf env NAME KEY sets one");
+    });
+  },
+});

@@ -1,0 +1,28 @@
+// Where this program's own files are: from source, in the bundle, or in a compiled binary.
+import { join } from "node:path";
+
+const isBundled = !import.meta.url.endsWith(".ts");
+// The bundle is one flat folder.
+const top = isBundled ? import.meta.dirname! : join(import.meta.dirname!, "..", "..");
+
+export function builtinSkills(): string {
+  return join(top, "skills");
+}
+
+export function workerModule(): URL {
+  return new URL(isBundled ? "./worker.js" : "../sandbox/worker.ts", import.meta.url);
+}
+
+/** The folder that Deno must be allowed to read in order to start the worker. */
+export function codeFolder(): string {
+  return isBundled ? top : join(top, "src");
+}
+
+/** The command that starts this same program again, with absolute paths. */
+export function ownCommand(): string[] {
+  if (Deno.build.standalone) return [Deno.execPath()];
+  const program = isBundled
+    ? ["--no-config", "--unstable-worker-options", join(top, "main.js")]
+    : ["--config", join(top, "deno.json"), join(top, "main.ts")];
+  return [Deno.execPath(), "run", "--quiet", "-A", ...program];
+}

@@ -1,0 +1,76 @@
+import { Refusal } from "../shared/errors.ts";
+import { decodeText, oneLine } from "../shared/text.ts";
+import { type Frontmatter, readFrontmatter, textField } from "./frontmatter.ts";
+import { checkSpec } from "./spec.ts";
+import { isMapping, type Mapping } from "./yaml.ts";
+
+/** What is known of a skill without its body. Plain data: it is cached as JSON. */
+export interface Header {
+  name: string;
+  description: string;
+  license?: string;
+  allowedTools?: string[];
+  metadata?: Mapping;
+  /** Other text that says when the skill applies. */
+  triggers?: string;
+  argumentHint?: string;
+  argumentNames?: string[];
+  userOnly?: true;
+  modelOnly?: true;
+  warnings?: string[];
+}
+
+const MAX_WARNINGS = 8;
+const TRIGGER_KEY = /^(?:when[_-]to[_-]use|tags|keywords|triggers?)$/;
+
+export function decodeSkillFile(bytes: Uint8Array): string {
+  const text = decodeText(bytes);
+  if (text === undefined) throw new Refusal("the file is not UTF-8 text: save it as UTF-8");
+  return text;
+}
+
+function flatten(value: unknown): string[] {
+  if (value === null || value === undefined) return [];
+  return typeof value === "object" ? Object.values(value).flatMap(flatten) : [String(value)];
+}
+
+/** Splits at spaces and commas, but not inside `Bash(git add *)`. */
+export function splitWords(value: unknown): string[] | undefined {
+  if (typeof value === "string") return value.match(/(?:\([^()]*\)|[^\s,])+/g) ?? undefined;
+  return Array.isArray(value) ? flatten(value) : undefined;
+}
+
+function triggersOf(fields: Mapping): string | undefined {
+  const entries = [...Object.entries(fields), ...Object.entries(isMapping(fields.metadata) ? fields.metadata : {})];
+  return entries.filter(([key]) => TRIGGER_KEY.test(key)).flatMap(([, value]) => flatten(value)).join(", ") ||
+    undefined;
+}
+
+function inAnyCase(frontmatter: Frontmatter, key: string): string | undefined {
+  return textField(frontmatter, key) ??
+    textField(frontmatter, Object.keys(frontmatter.fields).find((other) => other.toLowerCase() === key) ?? key);
+}
+
+/** The forgiving reader. It throws a Refusal, with the cause, only for a skill that cannot be served. */
+export function readHeader(text: string, folder: string, fileName: string): Header {
+  const frontmatter = readFrontmatter(text);
+  const { fields } = frontmatter;
+  const description = inAnyCase(frontmatter, "description");
+  if (!description) throw new Refusal("the description is missing or empty: add one to the frontmatter");
+  const warnings = checkSpec(frontmatter, folder, fileName).slice(0, MAX_WARNINGS).map((breach) => breach.message);
+  const header: Header = {
+    name: oneLine(inAnyCase(frontmatter, "name") ?? folder).normalize("NFC").toWellFormed(),
+    description,
+    license: textField(frontmatter, "license"),
+    allowedTools: splitWords(fields["allowed-tools"] ?? fields.allowed_tools),
+    metadata: isMapping(fields.metadata) ? fields.metadata : undefined,
+    triggers: triggersOf(fields),
+    argumentHint: textField(frontmatter, "argument-hint"),
+    argumentNames: splitWords(fields.arguments),
+    userOnly: /^(?:true|yes|on|1)$/i.test(textField(frontmatter, "disable-model-invocation") ?? "") || undefined,
+    modelOnly: /^(?:false|no|off|0)$/i.test(textField(frontmatter, "user-invocable") ?? "") || undefined,
+    warnings: warnings.length > 0 ? warnings : undefined,
+  };
+  // A copy, because a substring would keep the whole file in memory.
+  return JSON.parse(JSON.stringify(header));
+}

@@ -1,0 +1,59 @@
+import { basename, dirname } from "node:path";
+import type { LibraryConfig } from "../config/types.ts";
+import { Refusal } from "../shared/errors.ts";
+import { didYouMean } from "../shared/nearest.ts";
+import { quote } from "../shared/text.ts";
+import type { SkillFolder } from "./guard.ts";
+import type { Library } from "./library.ts";
+import type { Skill } from "./skill.ts";
+
+/** `--include` and `--exclude`, which match a skill's name, its folder's path or its file's path. */
+export async function skillFilter({ include, exclude }: LibraryConfig): Promise<(skill: Skill) => boolean> {
+  if (include.length === 0 && exclude.length === 0) return () => true;
+  const { default: picomatch } = await import("picomatch");
+  const matcher = (globs: string[]): (skill: Skill) => boolean => {
+    const matches = picomatch(globs.map((glob) => glob.replace(/\/$/, "/**")), { dot: true });
+    return ({ header, path }) => matches(header.name) || matches(path) || matches(dirname(path));
+  };
+  const [included, excluded] = [matcher(include), matcher(exclude)];
+  return (skill) => (include.length === 0 || included(skill)) && !excluded(skill);
+}
+
+/** The folders that a name or path means, checked against the disk. A name is only a key: it never becomes a path. */
+export function candidates(library: Library, name: string): Skill[] {
+  const find = (): Skill[] => {
+    const named = library.known().named(name.trim().normalize("NFC"));
+    const atPath = named.length > 0 ? undefined : library.atPath(name);
+    return atPath ? [atPath] : named;
+  };
+  const skills = find();
+  return skills.length === 0 || library.confirm(skills[0]) ? skills : find();
+}
+
+async function existing(library: Library, name: string): Promise<Skill[]> {
+  let skills = candidates(library, name);
+  if (skills.length === 0) {
+    await library.lookAgain();
+    skills = candidates(library, name);
+  }
+  if (skills.length > 0) return skills;
+  const skipped = library.skipped.find(({ path }) => basename(dirname(path)) === name || path.endsWith(`/${name}`));
+  if (skipped) throw new Refusal(`Cannot serve skill ${quote(name)} (${skipped.path}): ${skipped.reason}`);
+  const names = name.endsWith(".md") ? library.shelf.listed.map((skill) => skill.path) : library.shelf.names;
+  throw new Refusal(
+    `There is no skill ${quote(name)}.${didYouMean(name, names) || " Search or list the skills to find its name."}`,
+  );
+}
+
+/** For reading: of namesakes, the preferred one. */
+export async function openSkill(library: Library, name: string): Promise<SkillFolder> {
+  return library.open((await existing(library, name))[0]);
+}
+
+/** For changing or running: namesakes must be told apart. */
+export async function openOnlySkill(library: Library, name: string): Promise<SkillFolder> {
+  const skills = await existing(library, name);
+  if (skills.length === 1) return library.open(skills[0]);
+  const choices = skills.slice(0, 20).map((skill) => quote(skill.path)).join(", ");
+  throw new Refusal(`${skills.length} skills are named ${quote(name)}: give one of these as the name: ${choices}`);
+}

@@ -1,0 +1,127 @@
+// What the script runner needs to know of a skill. The runner itself is outside the sandbox, and reads no skill file.
+import { dirname, join, posix } from "node:path";
+import { readScriptMetadata, type ScriptMetadata } from "../format/pep723.ts";
+import { tempBeside, writeNew } from "../shared/atomic.ts";
+import { chunksOf, entriesOf, readInto, realOf, statOf } from "../shared/disk.ts";
+import { attempt, messageOf, Refusal } from "../shared/errors.ts";
+import { keyOf } from "../shared/hash.ts";
+import { LIMITS } from "../shared/limits.ts";
+import { splitSkillPath } from "../shared/paths.ts";
+import { quote } from "../shared/text.ts";
+import { readEnv } from "./env-file.ts";
+import { findFile, listFolder, walk } from "./files.ts";
+import type { SkillFolder } from "./guard.ts";
+
+export interface Script {
+  skill: string;
+  skillDir: string;
+  /** Where imports are looked for: the skill's folder, then its overlay. */
+  importDirs: string[];
+  isProtected: boolean;
+  path: string;
+  file: string;
+  firstLine: string;
+  isBinary: boolean;
+  isExecutable: boolean;
+  variables: Record<string, string>;
+  metadata?: ScriptMetadata;
+  /** The nearest package.json, when it has dependencies: its folder in the skill, and a key for its content. */
+  npmPackage?: { folder: string; key: string };
+}
+
+function packageOf(folder: SkillFolder, path: string): Script["npmPackage"] {
+  const dir = posix.dirname(path);
+  const textOf = (name: string): string | undefined => {
+    const located = folder.locate(posix.join(dir, name));
+    return located && Deno.readTextFileSync(located.file).replace(/^\uFEFF/, "");
+  };
+  const manifest = textOf("package.json");
+  if (manifest === undefined) return dir === "." ? undefined : packageOf(folder, dir);
+  const parsed = attempt(() => JSON.parse(manifest));
+  if (!parsed) throw new Refusal(`${posix.join(dir, "package.json")} of skill ${quote(folder.name)} is not valid JSON`);
+  const { dependencies, devDependencies, optionalDependencies } = parsed;
+  if (Object.keys({ ...dependencies, ...devDependencies, ...optionalDependencies }).length === 0) {
+    return dir === "." ? undefined : packageOf(folder, dir);
+  }
+  return { folder: dir, key: keyOf(manifest + textOf("package-lock.json")) };
+}
+
+export async function describeScript(folder: SkillFolder, given: string): Promise<Script> {
+  const { path, file, info } = findFile(folder, given);
+  using opened = Deno.openSync(file);
+  const head = new TextDecoder().decode(readInto(opened, new Uint8Array(Math.min(info.size, LIMITS.writeBytes))));
+  const firstLine = /^[^\n]{0,500}/.exec(head)![0];
+  const isBinary = head.slice(0, 1000).includes("\0") && !firstLine.startsWith("#!");
+  const isPython = /\.py$/i.test(path) || /^#!.*\b(?:python[\d.]*|uv)\b/.test(firstLine);
+  let metadata: ScriptMetadata | undefined;
+  try {
+    metadata = isPython ? readScriptMetadata(head) : undefined;
+  } catch (error) {
+    throw new Refusal(`The PEP 723 metadata of ${folder.name}:${path} is malformed: ${messageOf(error)}`);
+  }
+  const isJavaScript = /\.[cm]?[jt]s$/i.test(path) || /^#!.*\b(?:node|deno|bun|tsx)\b/.test(firstLine);
+  return {
+    skill: folder.name,
+    skillDir: folder.skill.dir,
+    importDirs: folder.layers.map((layer) => layer.dir),
+    isProtected: folder.overlay !== undefined,
+    path,
+    file,
+    firstLine,
+    isBinary,
+    isExecutable: ((info.mode ?? 0o111) & 0o111) !== 0,
+    variables: await readEnv(folder),
+    metadata,
+    npmPackage: isJavaScript ? packageOf(folder, path) : undefined,
+  };
+}
+
+/** A folder inside the skill, for a script to work in. */
+export function workingFolder(folder: SkillFolder, given: string): string {
+  const segments = splitSkillPath(given);
+  for (const layer of folder.layers) {
+    const dir = join(layer.dir, ...segments);
+    const real = realOf(dir);
+    if (real && folder.holds(layer, real) && statOf(dir)?.isDirectory) return dir;
+  }
+  throw new Refusal(`Cannot work in ${quote(given)}: skill ${quote(folder.name)} has no such folder`);
+}
+
+/** The names that `import` finds at the top of the skill. A folder without `__init__.py` is shared, so it cannot clash. */
+export function pythonModules(folder: SkillFolder): string[] {
+  const { files = [], folders = [] } = listFolder(folder, "") ?? {};
+  const packages = folders.filter((name) => attempt(() => folder.locate(`${name}/__init__.py`)));
+  return [...files.flatMap((name) => /^(.+)\.py$/.exec(name)?.[1] ?? []), ...packages];
+}
+
+function removeStale(mirror: string, path: string, wanted: Set<string>): void {
+  for (const { name, isDirectory } of entriesOf(join(mirror, path))) {
+    const inner = posix.join(path, name);
+    if (name === "node_modules" || name.includes(".skillshelf")) continue;
+    if (isDirectory) removeStale(mirror, inner, wanted);
+    else if (!wanted.has(inner)) attempt(() => Deno.removeSync(join(mirror, inner)));
+  }
+}
+
+/**
+ * An executable copy of the skill and its overlay, without secrets. Dependencies can be installed there, which a
+ * protected skill's own folder must never see.
+ */
+export function mirrorSkill(folder: SkillFolder, dataHome: string): string {
+  const mirror = join(dataHome, "runs", keyOf(folder.overlay ?? folder.skill.real));
+  const paths = new Set(walk(folder));
+  removeStale(mirror, "", paths);
+  for (const path of paths) {
+    const source = attempt(() => folder.locate(path));
+    const copy = join(mirror, path);
+    const made = statOf(copy);
+    const changed = source?.info.ctime ?? new Date();
+    if (!source || (made?.size === source.info.size && made.mtime?.getTime() === changed.getTime())) continue;
+    Deno.mkdirSync(dirname(copy), { recursive: true, mode: 0o700 });
+    const temp = tempBeside(copy);
+    writeNew(temp, chunksOf(source.file), 0o700);
+    Deno.utimeSync(temp, changed, changed);
+    Deno.renameSync(temp, copy);
+  }
+  return mirror;
+}

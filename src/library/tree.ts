@@ -1,0 +1,240 @@
+// The scan: a picture of one root's folders that is kept current one folder at a time.
+import { basename, dirname } from "node:path";
+import type { Root } from "../config/types.ts";
+import { isSkillFileName } from "../format/spec.ts";
+import { lstatOf, realOf, stampOf, statOf } from "../shared/disk.ts";
+import { errorCode, messageOf } from "../shared/errors.ts";
+import { child, isHiddenName, isWithin, toSlashes } from "../shared/paths.ts";
+import { escapesThroughLink } from "./guard.ts";
+import { isVirtualEnvironment, type Role, roleOf, skillFileAmong } from "./layout.ts";
+import { type Reading, type Skill, type Skipped, takeReading } from "./skill.ts";
+
+export interface Folder {
+  name: string;
+  path: string;
+  real: string;
+  role: Role;
+  depth: number;
+  /** Reached through a link below the root. */
+  linked: boolean;
+  children?: Map<string, Folder>;
+  /** The names in a folder of a skill, to notice files that come and go. */
+  listing?: string;
+  file?: string;
+  reading?: Reading;
+  skill?: Skill;
+  unreadable?: string;
+}
+
+export interface TreeListener {
+  skillAdded(skill: Skill): void;
+  skillRemoved(skill: Skill): void;
+  folderAdded(folder: Folder): void;
+  folderRemoved(folder: Folder): void;
+  /** A folder's listing before and after; undefined where it had or has none. */
+  filesChanged(path: string, before: string | undefined, after: string | undefined): void;
+  /** Whether the scan must stay out of this real path. */
+  isOffLimits(real: string): boolean;
+}
+
+/** Differs when a link's target is replaced or, for a file, changed. */
+function identityOf(path: string): string {
+  const info = statOf(path);
+  return !info ? "" : info.isDirectory ? `${info.dev}:${info.ino}:${info.birthtime?.getTime()}` : stampOf(info);
+}
+
+export class Tree {
+  readonly folders = new Map<string, Folder>();
+  /** Whether a file was read since the readings were last saved. */
+  hasNewReadings = false;
+  /** The root and every link, whose targets can change without an event. */
+  readonly #polled = new Map<string, string>();
+  readonly #byReal = new Map<string, Folder>();
+  /** Links wait until real folders are done, so that a skill is known by its direct path. */
+  #waitingLinks: string[] = [];
+  readonly #duplicateLinks = new Set<string>();
+  #cached = new Map<string, Reading>();
+
+  constructor(readonly root: Root, readonly listener: TreeListener, readonly topRole: Role = "open") {}
+
+  get top(): Folder | undefined {
+    return this.folders.get(this.root.path);
+  }
+
+  get skipped(): Skipped[] {
+    return [...this.folders.values()].flatMap(({ path, file, reading, unreadable }) => {
+      const reason = unreadable ?? reading?.problem;
+      return reason ? [{ path: file ?? path, reason }] : [];
+    });
+  }
+
+  /** Brings the whole tree up to date. Unchanged files cost a stat. */
+  scan(cached = new Map<string, Reading>()): void {
+    this.#cached = cached;
+    if (this.top && this.#polled.get(this.root.path) === identityOf(this.root.path)) this.#visit(this.top, true);
+    else this.#replace(this.root.path);
+    this.#finish();
+  }
+
+  /** Brings one path up to date. With `replaced`, a folder there may be another folder than before. */
+  touch(path: string, replaced: boolean): void {
+    const parent = this.folders.get(dirname(path));
+    const known = this.folders.get(path);
+    if (known && !replaced) this.#visit(known, false);
+    else if (known || !parent) this.#replace(path);
+    if (parent && (parent.listing !== undefined || isSkillFileName(basename(path)))) this.#visit(parent, false);
+    else if (parent && !known) this.#replace(path);
+    this.#finish();
+  }
+
+  /** The roots and links that lead somewhere else than they did. */
+  changedLinks(): string[] {
+    return [...this.#polled].filter(([path, identity]) => identityOf(path) !== identity).map(([path]) => path);
+  }
+
+  #finish(): void {
+    while (this.#waitingLinks.length > 0) {
+      for (const path of this.#waitingLinks.splice(0).sort()) this.#follow(path);
+    }
+    this.#cached.clear();
+  }
+
+  #replace(path: string): void {
+    const old = this.folders.get(path);
+    if (old) this.#drop(old);
+    this.#polled.delete(path);
+    if (path === this.root.path) {
+      this.#polled.set(path, identityOf(path));
+      const real = statOf(path)?.isDirectory ? realOf(path) : undefined;
+      if (real) this.#add({ name: basename(path), path, real, role: this.topRole, depth: 0, linked: false });
+      return;
+    }
+    const parent = this.folders.get(dirname(path));
+    const info = parent && lstatOf(path);
+    if (info?.isSymlink) this.#waitingLinks.push(path);
+    else if (parent && info?.isDirectory) this.#enter(parent, basename(path));
+  }
+
+  #follow(path: string): void {
+    const parent = this.folders.get(dirname(path));
+    const role = parent && roleOf(basename(path), parent);
+    if (!parent || !role || role === "notes" || this.folders.has(path)) return;
+    const [info, real] = [statOf(path), realOf(path)];
+    if (info && !info.isDirectory) return;
+    this.#polled.set(path, identityOf(path));
+    const top = this.top!.real;
+    const loops = (target: string): boolean => isWithin(target, parent.real) || isWithin(target, top);
+    if (real && !loops(real) && !escapesThroughLink(this.root, top, real)) this.#enter(parent, basename(path), real);
+  }
+
+  #enter(parent: Folder, name: string, linkTarget?: string): void {
+    const role = roleOf(name, parent);
+    const [path, real] = [child(parent.path, name), linkTarget ?? child(parent.real, name)];
+    const linked = parent.linked || linkTarget !== undefined;
+    if (!role || this.listener.isOffLimits(real)) return;
+    if (linked && this.#byReal.has(real)) return void this.#duplicateLinks.add(path);
+    const folder: Folder = { name, path, real, role, depth: parent.depth + 1, linked };
+    (parent.children ??= new Map()).set(name, folder);
+    this.#add(folder);
+  }
+
+  #add(folder: Folder): void {
+    this.folders.set(folder.path, folder);
+    this.#byReal.set(folder.real, folder);
+    this.listener.folderAdded(folder);
+    this.#visit(folder, true);
+  }
+
+  #drop(folder: Folder): void {
+    for (const inner of folder.children?.values() ?? []) this.#drop(inner);
+    this.#setReading(folder, undefined, undefined);
+    this.folders.delete(folder.path);
+    this.folders.get(dirname(folder.path))?.children?.delete(folder.name);
+    if (this.#byReal.get(folder.real) === folder) this.#byReal.delete(folder.real);
+    this.listener.filesChanged(folder.path, folder.listing, undefined);
+    this.listener.folderRemoved(folder);
+    if (!folder.linked) return;
+    // Another link to the same folder may now be the only way to it.
+    for (const path of this.#duplicateLinks) this.#waitingLinks.push(path);
+    this.#duplicateLinks.clear();
+  }
+
+  #visit(folder: Folder, deep: boolean): void {
+    let entries: Deno.DirEntry[] = [];
+    try {
+      entries = [...Deno.readDirSync(folder.path)];
+      folder.unreadable = undefined;
+    } catch (error) {
+      if (["ENOENT", "ENOTDIR"].includes(errorCode(error) ?? "")) return this.#drop(folder);
+      folder.unreadable = messageOf(error);
+    }
+    const wasSkill = folder.skill !== undefined;
+    this.#readSkill(folder, folder.role === "notes" ? undefined : skillFileAmong(entries));
+    if (!folder.skill && isVirtualEnvironment(entries)) entries = [];
+    this.#noteListing(folder, entries);
+
+    if (folder.children) {
+      const stillThere = new Set(entries.filter((entry) => !entry.isFile).map((entry) => entry.name));
+      // Whether this is a skill decides the roles of all below it.
+      const rolesChanged = wasSkill !== (folder.skill !== undefined);
+      for (const inner of folder.children.values()) if (rolesChanged || !stillThere.has(inner.name)) this.#drop(inner);
+    }
+    for (const { name, isDirectory, isSymlink } of entries) {
+      const known = folder.children?.get(name);
+      if (known && deep) this.#visit(known, true);
+      else if (!known && isDirectory) this.#enter(folder, name);
+      else if (!known && isSymlink) this.#waitingLinks.push(child(folder.path, name));
+    }
+  }
+
+  #noteListing(folder: Folder, entries: Deno.DirEntry[]): void {
+    const listing = folder.role === "open" && !folder.skill
+      ? undefined
+      : entries.map((entry) => entry.name).filter((name) => !isHiddenName(name)).sort().join("/");
+    if (listing !== folder.listing) this.listener.filesChanged(folder.path, folder.listing, listing);
+    folder.listing = listing;
+  }
+
+  #readSkill(folder: Folder, entry: Deno.DirEntry | undefined): void {
+    if (!entry) return this.#setReading(folder, undefined, undefined);
+    const file = child(folder.path, entry.name);
+    const info = statOf(file);
+    const escapes = entry.isSymlink && info && escapesThroughLink(this.root, this.top!.real, realOf(file) ?? "");
+    if (!info || escapes) {
+      const problem = escapes
+        ? "it links to a private file, or out of its git source"
+        : "it is a broken link, or unreadable";
+      this.#setReading(folder, file, { stamp: "", size: 0, problem });
+    } else {
+      const stamp = stampOf(info);
+      const known = folder.file === file ? folder.reading : this.#cached.get(file);
+      if (known?.stamp !== stamp) this.hasNewReadings = true;
+      this.#setReading(folder, file, known?.stamp === stamp ? known : takeReading(folder.path, file, info, stamp));
+    }
+    if (entry.isSymlink) this.#polled.set(file, identityOf(file));
+  }
+
+  #setReading(folder: Folder, file: string | undefined, reading: Reading | undefined): void {
+    if (folder.reading === reading) return;
+    if (folder.skill) this.listener.skillRemoved(folder.skill);
+    if (folder.file && folder.reading) {
+      this.#polled.delete(folder.file);
+      // A folder that is dropped is often added again at once.
+      if (!reading) this.#cached.set(folder.file, folder.reading);
+    }
+    folder.file = file;
+    folder.reading = reading;
+    folder.skill = file && reading?.header
+      ? {
+        root: this.root,
+        dir: folder.path,
+        real: folder.real,
+        file,
+        path: toSlashes(file.slice(child(this.root.path, "").length)),
+        header: reading.header,
+        reading,
+      }
+      : undefined;
+    if (folder.skill) this.listener.skillAdded(folder.skill);
+  }
+}

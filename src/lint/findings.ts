@@ -1,0 +1,66 @@
+import { findEntry, nestedBlock } from "../format/entries.ts";
+import type { Frontmatter } from "../format/frontmatter.ts";
+import type { Breach } from "../format/spec.ts";
+import { characterStart, compareText, countCodePoints } from "../shared/text.ts";
+import { redact } from "./credentials.ts";
+import { type Finding, type LintOptions, type RuleName, RULES, severityOf } from "./rules.ts";
+
+const EXCERPT_LEAD = 60;
+const EXCERPT_WIDTH = 160;
+const MAX_PER_RULE_AND_FILE = 100;
+
+/** Where the field at the end of these keys is, or the nearest one around it. */
+export function offsetOf({ source, fences }: Frontmatter, keys: string[]): number {
+  let [offset, block] = [fences.open, { start: fences.yamlStart, text: source }];
+  for (const key of keys) {
+    const entry = findEntry(block.text, key);
+    if (!entry) break;
+    offset = block.start + entry.start + entry.indent.length;
+    const inner = nestedBlock(block.text, entry);
+    block = { start: block.start + (inner?.start ?? 0), text: inner?.text ?? "" };
+  }
+  return offset;
+}
+
+/** Turns the breaches of one file into findings. Columns count code points, from 1. */
+export function toFindings(
+  breaches: Breach<RuleName>[],
+  file: { path: string; text?: string; frontmatter?: Frontmatter },
+  options: LintOptions,
+): Finding[] {
+  const { path, text = "", frontmatter } = file;
+  const wanted = [...Map.groupBy(breaches, ({ rule }) => rule)]
+    .flatMap(([rule, all]) => severityOf(rule, options) ? all.slice(0, MAX_PER_RULE_AND_FILE) : [])
+    .map((breach) => ({ ...breach, at: typeof breach.at === "number" ? breach.at : offsetOf(frontmatter!, breach.at) }))
+    .sort((a, b) => a.at - b.at);
+  // A credential may start on an earlier line, or end past the excerpt.
+  const shown = redact(text.slice(0, (wanted.at(-1)?.at ?? 0) + 1000));
+  const lineEnd = /\r\n?|\n/g;
+  let [line, start] = [1, text.startsWith("\uFEFF") ? 1 : 0];
+  let next = lineEnd.exec(text);
+  return wanted.map(({ rule, message, at }) => {
+    for (; next && lineEnd.lastIndex <= at; next = lineEnd.exec(text)) [line, start] = [line + 1, lineEnd.lastIndex];
+    const from = characterStart(text, Math.max(start, at - EXCERPT_LEAD));
+    const to = characterStart(text, Math.min(next?.index ?? text.length, from + EXCERPT_WIDTH));
+    const column = (origin: number): number => countCodePoints(text.slice(origin, at)) + 1;
+    const excerpt = to > from ? { text: shown.slice(from, to), column: column(from) } : undefined;
+    const { fix } = RULES[rule];
+    const finding = {
+      rule,
+      severity: severityOf(rule, options)!,
+      path,
+      line,
+      column: column(start),
+      message: redact(message),
+      fix,
+      excerpt,
+    };
+    // A copy, because a substring would keep the whole file in memory.
+    return structuredClone(finding);
+  });
+}
+
+export function compareFindings(a: Finding, b: Finding): number {
+  return compareText(a.path, b.path) || a.line - b.line || a.column - b.column || compareText(a.rule, b.rule) ||
+    compareText(a.message, b.message);
+}

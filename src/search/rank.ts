@@ -1,0 +1,127 @@
+// BM25 over weighted fields, plus credit for neighbours in the query that stand close together in a skill.
+import { distance } from "fastest-levenshtein";
+import type { Snapshot } from "./index.ts";
+import type { Store } from "./store.ts";
+import { isUnspaced, stemOf, STOP_WORDS, wordsOf } from "./words.ts";
+
+const MAX_TERMS = 40;
+const MAX_WORDS = 600;
+const NEAR_WEIGHT = 0.3;
+const NEAR_DISTANCE = 3;
+/** In a query this short, each word may be unfinished; in one twice as long, mistyped. */
+const FEW_WORDS = 4;
+const GUESS_WEIGHT = 0.8;
+const COMPLETION_WEIGHT = 0.3;
+
+interface Term {
+  word: string;
+  weight: number;
+  documents: number;
+}
+
+export interface Ranking<Item> {
+  scores: Map<Item, number>;
+  /** The words that were looked for, most telling first, with guesses in place of unknown ones. */
+  words: string[];
+}
+
+/** Words hold only letters and digits, so the quotes make them plain text to the engine. */
+function phrase(word: string): string {
+  return word.length === 1 && isUnspaced(word) ? `"${word}"*` : `"${word}"`;
+}
+
+function rarity(documents: number, size: number): number {
+  return Math.log(1 + (size - documents + 0.5) / (documents + 0.5));
+}
+
+/** FTS5's own factor, which we divide out: it is next to nothing for a word in half the skills of a small library. */
+function engineRarity(documents: number, size: number): number {
+  const value = Math.log((size - documents + 0.5) / (documents + 0.5));
+  return value > 0 ? value : 1e-6;
+}
+
+function closest(word: string, candidates: Iterable<string>): string[] {
+  let best = word.length >= 8 ? 2 : 1;
+  let found: string[] = [];
+  const letters = (text: string): string => [...text].sort().join("");
+  for (const candidate of candidates) {
+    if (Math.abs(candidate.length - word.length) > best) continue;
+    let edits = distance(word, candidate);
+    // Two swapped letters are one slip.
+    if (edits === 2 && letters(word) === letters(candidate)) edits = 1;
+    if (edits < best) [best, found] = [edits, []];
+    if (edits === best) found.push(candidate);
+  }
+  return found.slice(0, 3);
+}
+
+function completions(word: string, candidates: Iterable<string>): string[] {
+  const longer = Iterator.from(candidates).filter((other) => other.startsWith(word) && stemOf(other) !== stemOf(word));
+  return longer.toArray().sort((a, b) => a.length - b.length).slice(0, 4);
+}
+
+/** What an unknown word may stand for: first among names and descriptions, then in all the text. */
+function guesses(word: string, store: Store, headWords: Set<string>): string[] {
+  if (isUnspaced(word) || !/^\p{L}{2}/u.test(word)) return [];
+  const among = (candidates: Iterable<string>, form: string): string[] => {
+    const completed = completions(word, candidates);
+    return completed.length > 0 || word.length < 4 ? completed : closest(form, candidates);
+  };
+  const likely = among(headWords, word);
+  return likely.length > 0 ? likely : among(store.stemsStartingWith(word.slice(0, 2)), stemOf(word));
+}
+
+function termsOf(words: string[], store: Store, headWords: () => Set<string>): Term[] {
+  const terms = new Map<string, Term>();
+  const add = (word: string, weight: number): Term =>
+    terms.getOrInsertComputed(stemOf(word), () => ({ word, weight, documents: store.count(phrase(word)) }));
+  const groups = [...Map.groupBy(words, stemOf).values()].slice(0, MAX_WORDS);
+  for (const { word, documents } of groups.map((group) => add(group[0], Math.sqrt(group.length)))) {
+    if (documents === 0 && groups.length <= 2 * FEW_WORDS) {
+      for (const guess of guesses(word, store, headWords())) add(guess, GUESS_WEIGHT);
+    } else if (documents > 0 && groups.length <= FEW_WORDS && word.length >= 3 && word === words.at(-1)) {
+      // A word that no name or description has may be the start of one that they do have.
+      if (!headWords().has(word)) completions(word, headWords()).forEach((longer) => add(longer, COMPLETION_WEIGHT));
+    }
+  }
+  return [...terms.values()].filter((term) => term.documents > 0);
+}
+
+export function rank<Item>(query: string, snapshot: Snapshot<Item>, headWords: () => Set<string>): Ranking<Item> {
+  const { store, items, size } = snapshot;
+  const allWords = wordsOf(query).filter((word) => word.length <= 100);
+  const content = allWords.filter((word) => !STOP_WORDS.has(word));
+  const words = content.length > 0 ? content : allWords;
+  const importance = (term: Term): number => term.weight * rarity(term.documents, size);
+  const terms = termsOf(words, store, headWords).sort((a, b) => importance(b) - importance(a));
+  const totals = new Map<number, number>();
+  const credit = (expression: string, weight: number, parts: Term[]): void => {
+    const rows = store.scores(expression);
+    const engine = parts.reduce((sum, term) => sum + engineRarity(term.documents, size), 0);
+    const factor = weight * rarity(rows.length, size) / engine;
+    for (const [id, score] of rows) totals.set(id, (totals.get(id) ?? 0) + score * factor);
+  };
+
+  // Words that most of a large library has cost the most and tell the least.
+  const isTelling = (term: Term, index: number): boolean => index < 3 || term.documents < Math.max(100, size / 2);
+  const chosen = terms.filter(isTelling).slice(0, MAX_TERMS);
+  for (const term of chosen) credit(phrase(term.word), term.weight, [term]);
+
+  const byStem = new Map(terms.map((term) => [stemOf(term.word), term]));
+  const pairs = new Map<string, Term[]>();
+  for (let index = 1; index < words.length; index++) {
+    const [first, second] = [byStem.get(stemOf(words[index - 1])), byStem.get(stemOf(words[index]))];
+    if (!first || !second || first === second) continue;
+    pairs.set(`NEAR(${[phrase(first.word), phrase(second.word)].sort().join(" ")}, ${NEAR_DISTANCE})`, [first, second]);
+  }
+  const pairImportance = ([, [first, second]]: [string, Term[]]): number => importance(first) + importance(second);
+  for (
+    const [expression, parts] of [...pairs].sort((a, b) => pairImportance(b) - pairImportance(a)).slice(0, MAX_TERMS)
+  ) {
+    credit(expression, NEAR_WEIGHT, parts);
+  }
+
+  const scores = new Map<Item, number>();
+  for (const [id, score] of totals) if (items.has(id)) scores.set(items.get(id)!, score);
+  return { scores, words: chosen.map((term) => term.word) };
+}

@@ -1,0 +1,52 @@
+import { basename, dirname } from "node:path";
+import { attempt } from "./errors.ts";
+import { KIB } from "./limits.ts";
+import { child } from "./paths.ts";
+
+export function statOf(path: string): Deno.FileInfo | undefined {
+  return attempt(() => Deno.statSync(path));
+}
+
+export function lstatOf(path: string): Deno.FileInfo | undefined {
+  return attempt(() => Deno.lstatSync(path));
+}
+
+export function realOf(path: string): string | undefined {
+  return attempt(() => Deno.realPathSync(path));
+}
+
+export function entriesOf(folder: string): Deno.DirEntry[] {
+  return attempt(() => [...Deno.readDirSync(folder)]) ?? [];
+}
+
+/** The real path that `path` has, or would have once it is created. */
+export function eventualReal(path: string): string {
+  const parent = dirname(path);
+  return realOf(path) ?? (parent === path ? path : child(eventualReal(parent), basename(path)));
+}
+
+/** Changes whenever the file does. */
+export function stampOf(info: Deno.FileInfo): string {
+  const changed = info.ctime?.getTime() ?? 0;
+  const stamp = `${info.size}:${info.mtime?.getTime()}:${changed}:${info.ino}`;
+  // A second write within one tick of the file system's clock would look the same, so a fresh stamp never matches.
+  return Math.abs(Date.now() - changed) < 20 ? `${stamp}:${Math.random()}` : stamp;
+}
+
+/** Fills `buffer` from the file's position, and returns the part that was filled. */
+export function readInto(file: Deno.FsFile, buffer: Uint8Array): Uint8Array {
+  let filled = 0;
+  while (filled < buffer.length) {
+    const count = file.readSync(buffer.subarray(filled));
+    if (!count) break;
+    filled += count;
+  }
+  return buffer.subarray(0, filled);
+}
+
+/** Reads a file of any size. Each chunk is overwritten by the next. */
+export function* chunksOf(path: string): Generator<Uint8Array> {
+  using file = Deno.openSync(path);
+  const buffer = new Uint8Array(64 * KIB);
+  for (let count = file.readSync(buffer); count; count = file.readSync(buffer)) yield buffer.subarray(0, count);
+}

@@ -1,0 +1,14 @@
+import * as z from "zod/v4";
+import { CHANGES, defineTool, nameArgument } from "./tool.ts";
+
+export const trashSkill = defineTool({
+  name: "skill_trash_user_skill",
+  toolset: "author",
+  description: "Move a whole skill to the trash.",
+  hints: CHANGES,
+  input: z.strictObject({
+    name: nameArgument,
+    force: z.boolean().optional().describe("false is a dry run (default true)"),
+  }),
+  run: ({ name, force = true }, { session }) => session.use((library) => library.trashSkill(name, force)),
+});
