@@ -35,7 +35,8 @@ function replaceValue(source: string, entry: Entry, value: unknown, ending: stri
     return source.slice(entry.start, entry.end);
   }
   const block = nestedBlock(source, entry);
-  const hasSimpleKeys = block && isMapping(old) && splitEntries(block.text).length === Object.keys(old).length;
+  const hasSimpleKeys = block && isMapping(old) &&
+    isDeepStrictEqual(splitEntries(block.text).map(({ key }) => key).sort(), Object.keys(old).sort());
   if (!hasSimpleKeys || !isMapping(value) || Object.keys(value).length === 0) {
     return rewriteEntry(source, entry, value, ending);
   }

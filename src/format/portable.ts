@@ -3,14 +3,14 @@ import { attempt } from "../shared/errors.ts";
 import { countCodePoints } from "../shared/text.ts";
 import { readFrontmatter } from "./frontmatter.ts";
 import { checkSpec, SKILL_FILE } from "./spec.ts";
-import { locateNodes, type Mapping, parseYaml, type YamlNode } from "./yaml.ts";
+import { isPlainString, locateNodes, type Mapping, parseYaml, type YamlNode } from "./yaml.ts";
 
 function isPortableNode(source: string, node: YamlNode, index: number, nodes: YamlNode[]): boolean {
   const text = source.slice(node.start, node.end);
   const spansLines = (from: number, to: number): boolean => /[\r\n]/.test(source.slice(from, to));
   if (node.decorated || (node.kind === "flow" && node.depth === 0)) return false;
   if (node.isKey && (node.kind === "flow" || node.kind === "collection" || text === "__proto__")) return false;
-  if (node.isKey && node.kind === "plain" && typeof parseYaml(text).value !== "string") return false;
+  if (node.isKey && node.kind === "plain" && !isPlainString(text)) return false;
   if (node.kind === "quoted") return !spansLines(node.start, node.end);
   if (node.kind === "block") {
     return !/[|>][+-]?\d[+-]?[ \t]*(?:#.*)?\r?\n$/.test(source.slice(nodes[index - 1].end, node.start));

@@ -68,6 +68,11 @@ export function parseYaml(source: string): YamlDocument {
   }
 }
 
+/** Whether this text, unquoted, is a string rather than a number, a boolean or null. */
+export function isPlainString(text: string): boolean {
+  return typeof yaml.CORE_SCHEMA.resolveImplicitScalarTag(text).value === "string";
+}
+
 export interface YamlNode {
   kind: "plain" | "quoted" | "block" | "flow" | "collection" | "alias";
   /** A scalar's text, without quotes. A collection has only a start. */

@@ -1,5 +1,5 @@
 // The skills of all roots, as they are now.
-import { basename, dirname, isAbsolute, join, sep } from "node:path";
+import { basename, dirname, isAbsolute, sep } from "node:path";
 import type { DataFolders, LibraryConfig, Root } from "../config/types.ts";
 import { NOTE_FOLDERS } from "../format/note.ts";
 import { eventualReal, stampOf, statOf } from "../shared/disk.ts";
@@ -42,8 +42,8 @@ export class Library {
     const listener: TreeListener = {
       skillAdded: (skill) => (this.shelf.add(skill), this.#news.skill(skill, 1)),
       skillRemoved: (skill) => (this.shelf.remove(skill), this.#news.skill(skill, -1)),
-      folderAdded: (folder) => this.#refresher?.watcher?.add(folder),
-      folderRemoved: (folder) => this.#refresher?.watcher?.remove(folder),
+      folderAdded: (folder) => this.#refresher?.folderAdded(folder),
+      folderRemoved: (folder) => this.#refresher?.folderRemoved(folder),
       filesChanged: (path, before, after) => this.#news.files(path, before, after),
       isOffLimits: (real) => this.#offLimits.includes(real) || this.shelf.all.size >= LIMITS.skills,
     };
@@ -55,8 +55,8 @@ export class Library {
     this.#refresher = new Refresher({
       touch: (path, replaced) => this.touch(path, replaced),
       scan: () => this.#scan(),
-      changedLinks: () => this.#allTrees.flatMap((tree) => tree.changedLinks()),
-      allFolders: () => this.#allTrees.flatMap((tree) => [...tree.folders.values()]),
+      silentChanges: () => this.#allTrees.flatMap((tree) => tree.silentChanges()),
+      allFolders: () => this.#allTrees.flatMap((tree) => [...tree.folders.keys()]),
       warn: events.warn,
     }, config.refresh);
     this.current();
@@ -149,7 +149,7 @@ export class Library {
   /** The skill whose SKILL.md has this path, in the earliest root. */
   atPath(given: string): Skill | undefined {
     for (const tree of this.trees) {
-      const file = isAbsolute(given) ? given : join(tree.root.path, given.replaceAll("\\", "/"));
+      const file = isAbsolute(given) ? given : child(tree.root.path, given.replace(/[\\/]/g, sep));
       const { skill } = tree.folders.get(dirname(file)) ?? {};
       if (skill && basename(file).toLowerCase() === "skill.md" && this.shelf.isAllowed(skill)) return skill;
     }

@@ -19,11 +19,11 @@ export async function skillFilter({ include, exclude }: LibraryConfig): Promise<
   return (skill) => (include.length === 0 || included(skill)) && !excluded(skill);
 }
 
-/** The folders that a name or path means, checked against the disk. A name is only a key: it never becomes a path. */
+/** The folders that a name, a path or else a top folder's name means. Each is only a key into what the scan found. */
 export function candidates(library: Library, name: string): Skill[] {
   const find = (): Skill[] => {
     const named = library.known().named(name.trim().normalize("NFC"));
-    const atPath = named.length > 0 ? undefined : library.atPath(name);
+    const atPath = named.length > 0 ? undefined : library.atPath(/[\\/]/.test(name) ? name : `${name}/SKILL.md`);
     return atPath ? [atPath] : named;
   };
   const skills = find();

@@ -6,33 +6,38 @@ import { Watcher } from "./watcher.ts";
 export interface Refreshable {
   touch(path: string, replaced: boolean): void;
   scan(): void;
-  changedLinks(): string[];
-  allFolders(): Folder[];
+  /** The changes that a watch does not report, each with whether the path may be another folder now. */
+  silentChanges(): [string, boolean][];
+  allFolders(): string[];
   warn(message: string): void;
 }
 
 const SETTLE_MS = 15;
 const POLL_MS = 200;
 const SWEEP_MS = 15_000;
+const IDLE_MS = 60_000;
 
 export class Refresher {
-  readonly watcher?: Watcher;
+  readonly #watcher?: Watcher;
   readonly #dirty = new Map<string, boolean>();
   readonly #toVerify = new Set<string>();
+  /** New folders, which may change before the system watches them. */
+  #fresh: string[] = [];
   #isPolling: boolean;
   #lostEvents = false;
   #isScheduled = false;
   #scannedAt = performance.now();
+  #askedAt = performance.now();
 
   constructor(readonly library: Refreshable, mode: "watch" | "poll") {
     this.#isPolling = mode === "poll";
-    this.watcher = this.#isPolling ? undefined : new Watcher({
+    this.#watcher = this.#isPolling ? undefined : new Watcher({
       changed: (path, replaced) => this.#mark(path, replaced),
       overflowed: () => {
         this.#lostEvents = true;
         this.#schedule(SETTLE_MS);
       },
-      started: (folders) => this.#verify(folders),
+      started: () => this.#verify(library.allFolders()),
       failed: (cause) => {
         if (!this.#isPolling) library.warn(`Cannot watch the skills, so they are polled instead: ${cause}`);
         this.#isPolling = true;
@@ -45,12 +50,21 @@ export class Refresher {
     return this.#isPolling ? "poll" : "watch";
   }
 
+  folderAdded(folder: Folder): void {
+    if (this.#watcher?.isWatching) this.#fresh.push(folder.path);
+    this.#watcher?.add(folder);
+  }
+
+  folderRemoved(folder: Folder): void {
+    this.#watcher?.remove(folder);
+  }
+
   /** Applies every change that is known of. */
   flush(): void {
     if (this.#lostEvents) {
       this.#lostEvents = false;
+      this.#watcher?.renew();
       this.#scan();
-      this.watcher?.renewAll();
     }
     for (const [path, replaced] of this.#dirty) this.library.touch(path, replaced);
     this.#dirty.clear();
@@ -59,25 +73,27 @@ export class Refresher {
   /** Before an answer about the whole library. */
   flushAll(): void {
     this.flush();
-    const age = performance.now() - this.#scannedAt;
+    this.#askedAt = performance.now();
+    const age = this.#askedAt - this.#scannedAt;
     if (this.#isPolling && age > 2 * POLL_MS) this.#scan();
     // Network and container mounts accept a watch and then stay silent.
     else if (age > SWEEP_MS) {
-      this.#scannedAt = performance.now();
+      this.#scannedAt = this.#askedAt;
       this.#verify(this.library.allFolders());
     }
   }
 
   /** Before saying that a skill does not exist: it may have been made a moment ago. */
   async lookAgain(): Promise<void> {
-    await sleep(5);
-    this.#markChangedLinks();
+    await sleep(2);
+    this.#markSilentChanges();
     this.flush();
-    if (!this.watcher?.isComplete || this.#toVerify.size > 0) this.#scan();
+    if (!this.#watcher?.isWatching || this.#toVerify.size > 0) this.#scan();
   }
 
   #scan(): void {
     this.#toVerify.clear();
+    this.#dirty.clear();
     this.library.scan();
     this.#scannedAt = performance.now();
   }
@@ -87,13 +103,13 @@ export class Refresher {
     this.#schedule(SETTLE_MS);
   }
 
-  #markChangedLinks(): void {
-    for (const path of this.library.changedLinks()) this.#mark(path, true);
+  #markSilentChanges(): void {
+    for (const [path, replaced] of this.library.silentChanges()) this.#mark(path, replaced);
   }
 
-  #verify(folders: Folder[]): void {
-    for (const folder of folders) this.#toVerify.add(folder.path);
-    this.#schedule(0);
+  #verify(paths: string[]): void {
+    for (const path of paths) this.#toVerify.add(path);
+    if (paths.length > 0) this.#schedule(0);
   }
 
   /** Works in short slices, so that calls are answered in between. */
@@ -115,10 +131,13 @@ export class Refresher {
   #poll(delay: number = POLL_MS): void {
     setTimeout(() => {
       const started = performance.now();
-      this.#markChangedLinks();
-      if (this.#isPolling) this.#scan();
-      // At most a fifth of the time goes to polling, however large the library.
-      this.#poll(Math.max(POLL_MS, 4 * (performance.now() - started)));
+      this.#markSilentChanges();
+      this.#verify(this.#fresh);
+      this.#fresh = [];
+      if (this.#isPolling) (this.flush(), this.#scan());
+      // However large the library, polling takes at most a fifth of the time, and far less while nobody asks.
+      const rest = started - this.#askedAt > IDLE_MS ? 50 : 4;
+      this.#poll(Math.max(POLL_MS, rest * (performance.now() - started)));
     }, delay);
   }
 }

@@ -17,6 +17,8 @@ export interface Folder {
   depth: number;
   /** Reached through a link below the root. */
   linked: boolean;
+  /** A root or a link, where the files can change. Git checkouts and built-in skills cannot. */
+  isAnchor: boolean;
   children?: Map<string, Folder>;
   /** The names in a folder of a skill, to notice files that come and go. */
   listing?: string;
@@ -49,6 +51,8 @@ export class Tree {
   hasNewReadings = false;
   /** The root and every link, whose targets can change without an event. */
   readonly #polled = new Map<string, string>();
+  /** The folders that skills are put into, and their stamps. */
+  readonly #containers = new Map<string, string>();
   readonly #byReal = new Map<string, Folder>();
   /** Links wait until real folders are done, so that a skill is known by its direct path. */
   #waitingLinks: string[] = [];
@@ -87,9 +91,21 @@ export class Tree {
     this.#finish();
   }
 
-  /** The roots and links that lead somewhere else than they did. */
-  changedLinks(): string[] {
-    return [...this.#polled].filter(([path, identity]) => identityOf(path) !== identity).map(([path]) => path);
+  /** Deno reports nothing when a link's target is replaced, or when a link to somewhere else is made. */
+  silentChanges(): [string, boolean][] {
+    const changes = [...this.#polled].filter(([path, identity]) => identityOf(path) !== identity)
+      .map(([path]): [string, boolean] => [path, true]);
+    for (const [path, known] of this.#containers) {
+      const info = statOf(path);
+      const stamp = info ? stampOf(info) : "";
+      if (stamp !== known) changes.push([path, false]);
+      this.#containers.set(path, stamp);
+    }
+    return changes;
+  }
+
+  get #canChange(): boolean {
+    return this.root.kind !== "git" && this.root.kind !== "builtin";
   }
 
   #finish(): void {
@@ -106,7 +122,15 @@ export class Tree {
     if (path === this.root.path) {
       this.#polled.set(path, identityOf(path));
       const real = statOf(path)?.isDirectory ? realOf(path) : undefined;
-      if (real) this.#add({ name: basename(path), path, real, role: this.topRole, depth: 0, linked: false });
+      const top = {
+        name: basename(path),
+        path,
+        role: this.topRole,
+        depth: 0,
+        linked: false,
+        isAnchor: this.#canChange,
+      };
+      if (real) this.#add({ ...top, real });
       return;
     }
     const parent = this.folders.get(dirname(path));
@@ -133,7 +157,8 @@ export class Tree {
     const linked = parent.linked || linkTarget !== undefined;
     if (!role || this.listener.isOffLimits(real)) return;
     if (linked && this.#byReal.has(real)) return void this.#duplicateLinks.add(path);
-    const folder: Folder = { name, path, real, role, depth: parent.depth + 1, linked };
+    const isAnchor = linkTarget !== undefined && this.#canChange;
+    const folder: Folder = { name, path, real, role, depth: parent.depth + 1, linked, isAnchor };
     (parent.children ??= new Map()).set(name, folder);
     this.#add(folder);
   }
@@ -149,6 +174,7 @@ export class Tree {
     for (const inner of folder.children?.values() ?? []) this.#drop(inner);
     this.#setReading(folder, undefined, undefined);
     this.folders.delete(folder.path);
+    this.#containers.delete(folder.path);
     this.folders.get(dirname(folder.path))?.children?.delete(folder.name);
     if (this.#byReal.get(folder.real) === folder) this.#byReal.delete(folder.real);
     this.listener.filesChanged(folder.path, folder.listing, undefined);
@@ -193,6 +219,9 @@ export class Tree {
       : entries.map((entry) => entry.name).filter((name) => !isHiddenName(name)).sort().join("/");
     if (listing !== folder.listing) this.listener.filesChanged(folder.path, folder.listing, listing);
     folder.listing = listing;
+    if (this.#canChange && (listing === undefined || folder.role === "shelf")) {
+      this.#containers.getOrInsert(folder.path, "");
+    } else this.#containers.delete(folder.path);
   }
 
   #readSkill(folder: Folder, entry: Deno.DirEntry | undefined): void {

@@ -1,136 +1,139 @@
 import { basename, dirname } from "node:path";
-import { statOf } from "../shared/disk.ts";
+import { entriesOf, realOf, statOf } from "../shared/disk.ts";
 import { attempt, messageOf } from "../shared/errors.ts";
-import { child } from "../shared/paths.ts";
+import { child, isWithin } from "../shared/paths.ts";
 import { sleep } from "../shared/time.ts";
 import type { Folder } from "./tree.ts";
 
-const BATCH_SIZE = 256;
-
-interface Batch {
-  watcher: Deno.FsWatcher;
-  ended: Promise<void>;
-  /** Real path to the path that was watched. */
-  paths: Map<string, string>;
-}
+/** Deno compares each event with every watched path, which is also why folders are not watched one by one. */
+const MAX_ANCHORS = 300;
+/** Folders that a watch may cover beyond those the scan entered, such as `.git` and `node_modules`. */
+const MAX_EXTRA_FOLDERS = 20_000;
 
 export interface WatchListener {
   changed(path: string, replaced: boolean): void;
   /** Events were lost. */
   overflowed(): void;
-  /** These folders are watched from now on, and may have changed before. */
-  started(folders: Folder[]): void;
+  /** The watch has begun, and anything may have changed before it did. */
+  started(): void;
   failed(cause: string): void;
 }
 
-/**
- * Watches exactly the folders that the scan entered. A recursive watch would miss linked folders and spend the
- * system's watches on `node_modules`. A real folder is watched once, since the system reports it under one path only.
- */
+/** The folders that Deno's recursive watch will enter. It follows every link, and cannot be stopped once it is off. */
+function* reachable(path: string, reals: string[]): Generator<string> {
+  yield path;
+  for (const { name, isDirectory, isSymlink } of entriesOf(path)) {
+    const inner = child(path, name);
+    const real = isDirectory ? child(reals.at(-1)!, name) : isSymlink && statOf(inner)?.isDirectory && realOf(inner);
+    if (!real || reals.includes(real)) continue;
+    if (isSymlink && isWithin(real, reals[0])) throw new Error(`${inner} links to a folder above its root`);
+    yield* reachable(inner, [...reals, real]);
+  }
+}
+
+/** One recursive watch on the roots, and on the linked folders that lie outside them. */
 export class Watcher {
-  readonly #folders = new Map<string, Folder[]>();
-  readonly #unwatched = new Set<string>();
-  /** By real path and by watched path. It outlives a folder, until the batch is closed. */
-  readonly #batchOf = new Map<string, Batch>();
-  readonly #realOf = new Map<string, string>();
-  #isWorking = false;
-  #hasFailed = false;
+  readonly #byReal = new Map<string, Folder[]>();
+  readonly #anchors = new Set<Folder>();
+  #current?: { watcher: Deno.FsWatcher; ended: Promise<void> };
+  #state: "stale" | "starting" | "watching" | "failed" = "watching";
 
   constructor(readonly listener: WatchListener) {}
 
-  get isComplete(): boolean {
-    return !this.#hasFailed && !this.#isWorking;
+  get isWatching(): boolean {
+    return this.#state === "watching";
   }
 
   add(folder: Folder): void {
-    if (this.#hasFailed) return;
-    const aliases = this.#folders.get(folder.real);
-    if (aliases) aliases.push(folder);
-    else this.#folders.set(folder.real, [folder]);
-    this.#unwatched.add(folder.real);
-    if (!this.#isWorking) this.#work();
+    this.#byReal.set(folder.real, [...this.#byReal.get(folder.real) ?? [], folder]);
+    if (!folder.isAnchor) return;
+    this.#anchors.add(folder);
+    this.renew();
   }
 
   remove(folder: Folder): void {
-    const aliases = this.#folders.get(folder.real)?.filter((other) => other !== folder) ?? [];
-    if (aliases.length > 0) this.#folders.set(folder.real, aliases);
-    else this.#folders.delete(folder.real);
+    const aliases = this.#byReal.get(folder.real)?.filter((other) => other !== folder) ?? [];
+    if (aliases.length > 0) this.#byReal.set(folder.real, aliases);
+    else this.#byReal.delete(folder.real);
+    // The system has one watch for a folder however it is reached, and drops it with any of the paths.
+    if (this.#anchors.delete(folder)) this.renew();
   }
 
-  /** After lost events, any folder may have been replaced, and its watch with it. */
-  renewAll(): void {
-    for (const real of this.#folders.keys()) this.#unwatched.add(real);
-    if (!this.#isWorking) this.#work();
+  renew(): void {
+    const wasWatching = this.isWatching;
+    if (this.#state !== "failed") this.#state = "stale";
+    if (wasWatching) this.#restart();
   }
 
-  async #work(): Promise<void> {
-    this.#isWorking = true;
-    // The first answer goes out before this starts.
-    await sleep(30);
-    while (this.#unwatched.size > 0 && !this.#hasFailed) {
-      const reals = this.#unwatched.values().take(BATCH_SIZE).toArray();
-      // Deno counts watches by path, so a path that an old batch holds would not be watched anew.
-      const paths = reals.flatMap((real) => [real, this.#folders.get(real)?.[0].path ?? real]);
-      await this.#close(paths.flatMap((path) => this.#batchOf.get(path) ?? []));
-      for (const real of reals) this.#unwatched.delete(real);
-      this.#open(reals.flatMap((real) => this.#folders.get(real)?.[0] ?? []).filter((f) => !this.#batchOf.has(f.path)));
-      await sleep(0);
-    }
-    if (this.#hasFailed) await this.#close([...this.#batchOf.values()]);
-    this.#isWorking = false;
-  }
-
-  async #close(batches: Batch[]): Promise<void> {
-    for (const batch of new Set(batches)) {
-      attempt(() => batch.watcher.close());
-      for (const [real, path] of batch.paths) {
-        this.#batchOf.delete(real);
-        this.#batchOf.delete(path);
-        this.#realOf.delete(path);
-        if (this.#folders.has(real)) this.#unwatched.add(real);
+  async #restart(): Promise<void> {
+    while (this.#state === "stale") {
+      // Lets the first answer go out, or a burst of changes end.
+      await sleep(100);
+      if (this.#state !== "stale") return;
+      this.#state = "starting";
+      try {
+        await this.#start();
+      } catch (error) {
+        if (error instanceof Deno.errors.NotFound) this.renew();
+        else this.#fail(error);
       }
-      await batch.ended;
     }
   }
 
-  #open(folders: Folder[]): void {
-    const present = folders.filter((folder) => !folder.unreadable && statOf(folder.path));
-    if (present.length === 0) return;
-    try {
-      const watcher = Deno.watchFs(present.map((folder) => folder.path), { recursive: false });
-      const batch = { watcher, ended: this.#listen(watcher), paths: new Map(present.map((f) => [f.real, f.path])) };
-      for (const { real, path } of present) {
-        this.#batchOf.set(real, batch).set(path, batch);
-        this.#realOf.set(path, real);
-      }
-      this.listener.started(folders.flatMap((folder) => this.#folders.get(folder.real) ?? []));
-    } catch (error) {
-      // A folder vanished just now; the next round leaves it out.
-      if (error instanceof Deno.errors.NotFound) present.forEach((folder) => this.#unwatched.add(folder.real));
-      else this.#fail(error);
+  #outermost(): Folder[] {
+    const byReal = new Map([...this.#anchors].reverse().map((folder) => [folder.real, folder]));
+    const isInner = (real: string): boolean =>
+      dirname(real) !== real && (byReal.has(dirname(real)) || isInner(dirname(real)));
+    return [...byReal.values()].filter(({ real, path }) => !isInner(real) && statOf(path)).sort((a, b) =>
+      a.depth - b.depth
+    );
+  }
+
+  async #start(): Promise<void> {
+    const anchors = this.#outermost();
+    if (anchors.length > MAX_ANCHORS) throw new Error(`more than ${MAX_ANCHORS} folders are linked from elsewhere`);
+    let count = 0;
+    for (const _ of anchors.values().flatMap(({ path, real }) => reachable(path, [real]))) {
+      if (++count > 3 * this.#byReal.size + MAX_EXTRA_FOLDERS) throw new Error("the roots hold too many other folders");
+      if (count % 100 === 0) await sleep(0);
     }
+    await this.#stop();
+    if (this.#state !== "starting") return;
+    const watcher = anchors.length > 0 ? Deno.watchFs(anchors.map(({ path }) => path)) : undefined;
+    this.#current = watcher && { watcher, ended: this.#listen(watcher) };
+    this.#state = "watching";
+    this.listener.started();
+  }
+
+  /** Deno counts watches by path, so the old one must be gone before a path can be watched anew. */
+  async #stop(): Promise<void> {
+    attempt(() => this.#current?.watcher.close());
+    await this.#current?.ended;
   }
 
   #fail(error: unknown): void {
-    this.#hasFailed = true;
+    this.#state = "failed";
     this.listener.failed(messageOf(error));
+    this.#stop();
   }
 
   async #listen(watcher: Deno.FsWatcher): Promise<void> {
     try {
-      for await (const event of watcher) {
-        if (event.flag === "rescan") this.listener.overflowed();
-        if (event.kind === "access") continue;
-        for (const path of event.paths) this.#report(path, event.kind !== "modify");
+      for await (const { flag, kind, paths } of watcher) {
+        if (flag === "rescan") this.listener.overflowed();
+        else if (kind !== "access") paths.forEach((path) => this.#report(path, kind !== "modify"));
       }
     } catch (error) {
       this.#fail(error);
     }
   }
 
+  /** The system names a folder by only one of the paths that lead to it. */
   #report(path: string, replaced: boolean): void {
-    const aliasesOf = (watched: string): Folder[] => this.#folders.get(this.#realOf.get(watched) ?? watched) ?? [];
-    for (const parent of aliasesOf(dirname(path))) this.listener.changed(child(parent.path, basename(path)), replaced);
-    for (const folder of aliasesOf(path)) this.listener.changed(folder.path, replaced);
+    const folder = dirname(path);
+    const isAnchor = this.#anchors.values().some((anchor) => anchor.path === path || anchor.real === path);
+    const parents = this.#byReal.get(folder) ?? (isAnchor ? undefined : this.#byReal.get(realOf(folder) ?? ""));
+    for (const parent of parents ?? []) this.listener.changed(child(parent.path, basename(path)), replaced);
+    if (isAnchor) this.listener.changed(path, replaced);
   }
 }

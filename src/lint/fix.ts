@@ -5,7 +5,7 @@ import { type Frontmatter, readFrontmatter, textField } from "../format/frontmat
 import { splitWords } from "../format/header.ts";
 import { asProse, parseEntry, tabsToSpaces } from "../format/repair.ts";
 import { nameProblem, type SpecRule } from "../format/spec.ts";
-import { dumpYaml, locateNodes, parseYaml, quoteYaml } from "../format/yaml.ts";
+import { dumpYaml, isPlainString, locateNodes, quoteYaml } from "../format/yaml.ts";
 import { lineEnding } from "../shared/text.ts";
 
 type Repair = (frontmatter: Frontmatter, folder: string) => string | undefined;
@@ -78,7 +78,7 @@ const quoteMetadata: Repair = ({ source, strict }) => {
       return text;
     }
     const raw = source.slice(start, end);
-    const isScalar = /^[\w.+-]+$/.test(raw) && ["number", "boolean"].includes(typeof parseYaml(raw).value);
+    const isScalar = /^[\w.+-]+$/.test(raw) && !/^null$/i.test(raw) && !isPlainString(raw);
     return isScalar ? splice(text, start, end, `"${raw}"`) : text;
   }, source);
 };

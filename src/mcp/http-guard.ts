@@ -1,7 +1,9 @@
-import { timingSafeEqual } from "node:crypto";
 import { digest } from "../shared/hash.ts";
 import { encode } from "../shared/text.ts";
 import { isLoopback } from "./address.ts";
+
+// Not a static import, which the bundle would load for stdio too.
+const { timingSafeEqual } = await import("node:crypto");
 
 export interface Access {
   hostname: string;

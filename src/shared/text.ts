@@ -37,7 +37,7 @@ export function quote(value: string): string {
 }
 
 export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** The longest start of the text that takes about `budget` characters once escaped as JSON. */

@@ -1,0 +1,20 @@
+#!/usr/bin/env node
+// The command that npm installs: runs the bundle on the Deno of the `deno` package.
+import { spawn } from "node:child_process";
+import { createRequire } from "node:module";
+import process from "node:process";
+import { fileURLToPath } from "node:url";
+
+// The package's own launcher does not pass signals on, so its executable is started directly.
+const deno = createRequire(import.meta.url)("deno/install_api.cjs").runInstall();
+const main = fileURLToPath(new URL("../dist/main.js", import.meta.url));
+const args = ["run", "--quiet", "-A", "--no-config", "--unstable-worker-options", main, ...process.argv.slice(2)];
+const child = spawn(deno, args, { stdio: "inherit", env: { DENO_NO_UPDATE_CHECK: "1", ...process.env } });
+
+const signals = ["SIGINT", "SIGTERM", "SIGHUP"];
+for (const signal of signals) process.on(signal, () => child.kill(signal));
+child.on("exit", (code, signal) => {
+  if (!signal) process.exit(code);
+  process.removeAllListeners(signal);
+  process.kill(process.pid, signal);
+});

@@ -1,0 +1,47 @@
+import assert from "node:assert/strict";
+import { isUnix, test } from "../support/world.ts";
+
+test("a skill's whole life from the command line", async (world) => {
+  await world.ok(["new", "greet", "--description", "Greets people.", "--template", "bash"]);
+  await world.ok(["add", "greet", "docs/tone.md", "-"], { input: "Be kind." });
+  await world.ok(["edit", "greet", "scripts/main.sh", "--old", "Hello", "--new", "Welcome"]);
+  assert.equal((await world.ok(["run", "greet", "scripts/main.sh", "--", "--you"])).stdout, "Welcome, --you\n");
+  await world.ok(["note", "greet", "Tip", "Smile."]);
+  await world.ok(["trash", "greet"]);
+  assert.equal((await world.ok(["list"])).stdout, "");
+  await world.ok(["restore", "greet"]);
+  assert.match((await world.ok(["show", "greet"])).stdout, /Greets people\.[^]*docs\/tone.md[^]*Smile\./);
+  assert.match((await world.ok(["search", "greeting", "someone"])).stdout, /^greet /);
+}, isUnix);
+
+test("the older server's flags mean the matching commands, and --json gives the tool's result", async (world) => {
+  world.skill("skills/a", '"Rings \\e[31m\\a bells."');
+  world.write({ "skills/a/f.txt": "0123456789" });
+  const server = await world.connect();
+  assert.deepEqual((await world.ok(["--list", "--json"])).json(), await server.call("skill_list_all"));
+  assert.deepEqual((await world.ok(["--detail", "a", "--json"])).json(), await server.load("a"));
+  assert.equal((await world.ok(["--search=bells", "--json"])).json().total, 1);
+  assert.match((await world.ok(["--assets", "a"])).stdout, /^f.txt +10 B +text\/plain\n$/);
+  assert.equal((await world.ok(["--max-bytes", "4", "--read", "a", "f.txt"])).stdout, "0123");
+  assert.equal((await world.ok(["list"])).stdout, "a  Rings \\u001b[31m\\u0007 bells.\n");
+});
+
+test("the exit status tells wrong usage from failure", async (world) => {
+  const outcomes = [
+    [["--version"], 0, /^skillshelf \d/],
+    [["--help"], 0, /validate[^]*Examples/],
+    [["help", "run"], 0, /--timeout/],
+    [["serch", "x"], 2, /Did you mean "search"/],
+    [["list", "--librar", "x"], 2, /Did you mean "--library"/],
+    [["show"], 2, /NAME is missing/],
+    [["list", "--limit", "many"], 2, /give a number/],
+    [["list", "--skills-dir", ""], 2, /empty value/],
+    [["show", "nothing"], 1, /There is no skill/],
+    [["new", "a", "-d", "A.", "--read-only"], 1, /--read-only/],
+  ];
+  for (const [args, code, pattern] of outcomes) {
+    const result = await world.cli(args);
+    assert.equal(result.code, code, args.join(" "));
+    assert.match(code === 0 ? result.stdout : result.stderr, pattern);
+  }
+});
