@@ -1,6 +1,9 @@
 import { basename, dirname, join } from "node:path";
 import { globSync } from "node:fs";
 
+import { readFrontmatter } from "../src/format/frontmatter.ts";
+import { attempt } from "../src/shared/errors.ts";
+
 export interface BenchLibrary {
   root: string;
   /** Skills that can be loaded, spread over the library. */
@@ -57,7 +60,11 @@ export function stageLibrary(root: string, size: number, source: string | undefi
     Deno.mkdirSync(join(root, folder), { recursive: true });
     Deno.writeTextFileSync(join(root, folder, "SKILL.md"), text);
     const description = /^description: *"?(\w.{30,})/m.exec(text)?.[1];
-    if (description && text.startsWith(`---\nname: ${declared}\n`) && folders.size % Math.ceil(size / 300) === 0) {
+    // Only skills with valid YAML are asked for, because the peers cannot load the others.
+    if (
+      description && attempt(() => readFrontmatter(text).strict) && text.startsWith(`---\nname: ${declared}\n`) &&
+      folders.size % Math.ceil(size / 300) === 0
+    ) {
       candidates.push([declared, description]);
     }
   }

@@ -1,4 +1,6 @@
 import { join } from "node:path";
+import { V8_FLAGS } from "../src/config/program.ts";
+import { lstatOf } from "../src/shared/disk.ts";
 import { type BenchLibrary, stageLibrary } from "./libraries.ts";
 
 const TOP = join(import.meta.dirname!, "..");
@@ -9,6 +11,7 @@ export const SKILLSHELF = [
   "-A",
   "--no-config",
   "--unstable-worker-options",
+  V8_FLAGS,
   join(TOP, "dist", "main.js"),
 ];
 export const BASELINE = [
@@ -51,7 +54,12 @@ export class Setting {
 
   /** Each `home` is a data folder with its own caches. */
   env(root: string, home = "warm"): Record<string, string> {
-    const HOME = join(this.scratch, `home-${home}`);
+    const HOME = `${root}-home-${home}`;
+    // The only place that skill-mcp 0.1.1 looks.
+    if (!lstatOf(HOME)) {
+      Deno.mkdirSync(join(HOME, ".skill-mcp"), { recursive: true });
+      Deno.symlinkSync(root, join(HOME, ".skill-mcp", "skills"));
+    }
     return { PATH: Deno.env.get("PATH")!, DENO_DIR: this.#denoDir, HOME, MCP_SKILLS_DIR: root, SKILL_MCP_DIR: root };
   }
 }

@@ -1,4 +1,5 @@
 // Spawn to first list, search, load and memory, beside the baseline and the peers.
+import { V8_FLAGS } from "../src/config/program.ts";
 import { sleep } from "../src/shared/time.ts";
 import { type Arguments, StdioClient } from "./clients.ts";
 import { BASELINE, median, medianTime, printTable, type Setting, SKILLSHELF, timed, withRoot } from "./setting.ts";
@@ -61,6 +62,7 @@ export async function startup(setting: Setting): Promise<void> {
     const contenders: Contender[] = [
       { label: "Baseline B", command: BASELINE, env, times: [] },
       { label: "skillshelf", command: SKILLSHELF, env, times: [] },
+      { label: "skillshelf, no V8 flags", command: SKILLSHELF.filter((part) => part !== V8_FLAGS), env, times: [] },
       {
         label: "skillshelf, no cache",
         command: SKILLSHELF,

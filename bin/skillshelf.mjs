@@ -8,7 +8,15 @@ import { fileURLToPath } from "node:url";
 // The package's own launcher does not pass signals on, so its executable is started directly.
 const deno = createRequire(import.meta.url)("deno/install_api.cjs").runInstall();
 const main = fileURLToPath(new URL("../dist/main.js", import.meta.url));
-const args = ["run", "--quiet", "-A", "--no-config", "--unstable-worker-options", main, ...process.argv.slice(2)];
+// The V8 flags are those of src/config/program.ts.
+const options = [
+  "--quiet",
+  "-A",
+  "--no-config",
+  "--unstable-worker-options",
+  "--v8-flags=--max-semi-space-size=2,--heap-growing-percent=25",
+];
+const args = ["run", ...options, main, ...process.argv.slice(2)];
 const child = spawn(deno, args, { stdio: "inherit", env: { DENO_NO_UPDATE_CHECK: "1", ...process.env } });
 
 const signals = ["SIGINT", "SIGTERM", "SIGHUP"];

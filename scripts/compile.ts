@@ -1,5 +1,6 @@
 // deno task compile [TARGET…]: one binary in release/ for this machine, for each target given, or for "all".
 import { join } from "node:path";
+import { V8_FLAGS } from "../src/config/program.ts";
 import { deno, fail } from "./deno.ts";
 
 const TARGETS = ["unknown-linux-gnu", "apple-darwin", "pc-windows-msvc"].flatMap((
@@ -17,7 +18,16 @@ await import("./build.ts");
 for (const target of targets) {
   const output = join("release", `skillshelf-${target}${target.includes("windows") ? ".exe" : ""}`);
   const embedded = ["--include", "dist/worker.js", "--include", "dist/skills"];
-  const options = ["--no-config", "--no-check", "--unstable-worker-options", "--target", target, "--output", output];
+  const options = [
+    "--no-config",
+    "--no-check",
+    "--unstable-worker-options",
+    V8_FLAGS,
+    "--target",
+    target,
+    "--output",
+    output,
+  ];
   const { success, stderr } = await deno("compile", ...PERMISSIONS, ...embedded, ...options, "dist/main.js");
   if (!success && /denort/.test(stderr)) {
     fail(

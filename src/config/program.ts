@@ -5,6 +5,9 @@ const isBundled = !import.meta.url.endsWith(".ts");
 // The bundle is one flat folder.
 const top = isBundled ? import.meta.dirname! : join(import.meta.dirname!, "..", "..");
 
+/** By default V8 lets garbage take up to 64 MB in each thread before it collects. A program cannot change that itself. */
+export const V8_FLAGS = "--v8-flags=--max-semi-space-size=2,--heap-growing-percent=25";
+
 export function builtinSkills(): string {
   return join(top, "skills");
 }
@@ -24,5 +27,5 @@ export function ownCommand(): string[] {
   const program = isBundled
     ? ["--no-config", "--unstable-worker-options", join(top, "main.js")]
     : ["--config", join(top, "deno.json"), join(top, "main.ts")];
-  return [Deno.execPath(), "run", "--quiet", "-A", ...program];
+  return [Deno.execPath(), "run", "--quiet", "-A", V8_FLAGS, ...program];
 }

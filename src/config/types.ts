@@ -25,7 +25,7 @@ export interface LibraryConfig {
   roots: Root[];
   /** The root that takes a new skill, for each scope. */
   createIn: { user?: string; project?: string };
-  /** Absent for the validator, which keeps nothing. */
+  /** Absent for the validator, which keeps nothing and only needs to know where the skills are. */
   data?: DataFolders;
   include: string[];
   exclude: string[];

@@ -1,5 +1,5 @@
 import { Refusal } from "../shared/errors.ts";
-import { decodeText, oneLine } from "../shared/text.ts";
+import { detached, oneLine } from "../shared/text.ts";
 import { type Frontmatter, readFrontmatter, textField } from "./frontmatter.ts";
 import { checkSpec } from "./spec.ts";
 import { isMapping, type Mapping } from "./yaml.ts";
@@ -22,12 +22,6 @@ export interface Header {
 
 const MAX_WARNINGS = 8;
 const TRIGGER_KEY = /^(?:when[_-]to[_-]use|tags|keywords|triggers?)$/;
-
-export function decodeSkillFile(bytes: Uint8Array): string {
-  const text = decodeText(bytes);
-  if (text === undefined) throw new Refusal("the file is not UTF-8 text: save it as UTF-8");
-  return text;
-}
 
 function flatten(value: unknown): string[] {
   if (value === null || value === undefined) return [];
@@ -71,6 +65,5 @@ export function readHeader(text: string, folder: string, fileName: string): Head
     modelOnly: /^(?:false|no|off|0)$/i.test(textField(frontmatter, "user-invocable") ?? "") || undefined,
     warnings: warnings.length > 0 ? warnings : undefined,
   };
-  // A copy, because a substring would keep the whole file in memory.
-  return JSON.parse(JSON.stringify(header));
+  return detached(header);
 }

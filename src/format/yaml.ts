@@ -57,10 +57,11 @@ export function parseYaml(source: string): YamlDocument {
     const documents = yaml.constructFromEvents(events, { source });
     if (documents.length > 1) throw new YamlError("more than one document", 0);
     if (aliases > 0) assertBounded(documents[0]);
-    return {
-      value: documents[0],
-      asWritten: yaml.constructFromEvents(events, { source, schema: numbersAsWritten })[0],
-    };
+    const hasNumber = events.some((event) =>
+      event.type === yaml.EVENT_ID.SCALAR && /[\d.+-]/.test(source[event.valueStart] ?? "")
+    );
+    const [asWritten] = hasNumber ? yaml.constructFromEvents(events, { source, schema: numbersAsWritten }) : documents;
+    return { value: documents[0], asWritten };
   } catch (error) {
     if (!(error instanceof yaml.YAMLException)) throw error;
     if (error.reason.includes("maxDepth")) throw new Refusal(`YAML nests deeper than the limit of ${LIMITS.yamlDepth}`);

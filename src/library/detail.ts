@@ -41,7 +41,7 @@ export async function skillDetail(
 ): Promise<SkillDetail> {
   const { skill } = folder;
   let text = bodyOf(readSkillText(skill.file));
-  const top = listFolder(folder, "") ?? { files: [], folders: [] };
+  const top = listFolder(folder, "") ?? { files: [], folders: [], envFiles: [] };
   const { files, isPartial } = overview(folder, top);
   const notes = include_notes && top.folders.some((name) => NOTE_FOLDERS.includes(name)) ? notePaths(folder) : [];
   const warnings = [...skill.header.warnings ?? []];
@@ -50,6 +50,7 @@ export async function skillDetail(
     const paths = namesakes.slice(0, 10).map((other) => quote(other.path)).join(", ");
     warnings.push(`Other skills have this name; to load one, give its path as the name: ${paths}`);
   }
+  const mayHaveEnv = top.envFiles.length > 0;
   const head = {
     ...skillRow(skill),
     directory: skill.dir,
@@ -57,7 +58,7 @@ export async function skillDetail(
     protected: folder.overlay !== undefined,
     files,
     files_truncated: isPartial || undefined,
-    env_keys: await envKeys(folder).catch((error) => {
+    env_keys: !mayHaveEnv ? [] : await envKeys(folder).catch((error) => {
       if (!isExpected(error)) throw error;
       warnings.push(messageOf(error));
       return [];

@@ -5,7 +5,7 @@ import { NOTE_FOLDERS } from "../format/note.ts";
 import { entriesOf, realOf } from "../shared/disk.ts";
 import { attempt, Refusal } from "../shared/errors.ts";
 import { didYouMean } from "../shared/nearest.ts";
-import { child, isHiddenName } from "../shared/paths.ts";
+import { child, isHiddenName, isSecretName } from "../shared/paths.ts";
 import { quote } from "../shared/text.ts";
 import type { Located, SkillFolder } from "./guard.ts";
 import { isInstalledFolder, isVirtualEnvironment } from "./layout.ts";
@@ -21,11 +21,14 @@ export function mimeTypeOf(path: string): string | undefined {
 export interface Listing {
   files: string[];
   folders: string[];
+  /** Names only, for the validator. */
+  envFiles: string[];
 }
 
 /** One folder's direct children, as paths inside the skill. Linked folders are left out: their files have real names. */
 export function listFolder(folder: SkillFolder, path: string): Listing | undefined {
   const [files, folders] = [new Set<string>(), new Set<string>()];
+  const envFiles: string[] = [];
   let exists = false;
   for (const layer of folder.layers) {
     const dir = join(layer.dir, path);
@@ -35,13 +38,14 @@ export function listFolder(folder: SkillFolder, path: string): Listing | undefin
     exists ||= entries.length > 0 || Deno.statSync(dir).isDirectory;
     if (path !== "" && isVirtualEnvironment(entries)) continue;
     for (const { name, isFile, isDirectory, isSymlink } of entries) {
+      if (!isDirectory && /^\.env/i.test(name) && isSecretName(name)) envFiles.push(name);
       if (isHiddenName(name) || /[\\\x00-\x1f]/.test(name)) continue;
       const inner = path === "" ? name : `${path}/${name}`;
       if (isFile || (isSymlink && attempt(() => folder.locate(inner)))) files.add(inner);
       else if (isDirectory && !isInstalledFolder(name) && folder.holds(layer, child(real, name))) folders.add(inner);
     }
   }
-  return exists ? { files: [...files].sort(), folders: [...folders].sort() } : undefined;
+  return exists ? { files: [...files].sort(), folders: [...folders].sort(), envFiles } : undefined;
 }
 
 /** Every file at or below a folder, a folder's own files first. */

@@ -89,12 +89,20 @@ export class Indexer {
     const file = listed.length > SMALL_LIBRARY ? cacheFile(data.home, largest[0].source, "sqlite") : undefined;
     if (this.#index && (this.#indexFile || !file)) return;
     this.#indexFile = file;
-    this.#index = new SearchIndex(file, { nextSlice: () => this.#nextSlice(), warn: events.warn });
+    this.#index = new SearchIndex(file, {
+      nextSlice: () => this.#nextSlice(),
+      idle: () => this.#idleOr(() => false),
+      warn: events.warn,
+    });
+  }
+
+  async #idleOr(isUrgent: () => boolean): Promise<void> {
+    await sleep(0);
+    while (!isUrgent() && performance.now() - this.library.lastUsed < IDLE_MS) await sleep(20);
   }
 
   async #nextSlice(): Promise<number> {
-    await sleep(0);
-    while (this.#waiting === 0 && performance.now() - this.library.lastUsed < IDLE_MS) await sleep(20);
+    await this.#idleOr(() => this.#waiting > 0);
     return this.#waiting > 0 ? 50 : 10;
   }
 

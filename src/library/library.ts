@@ -12,7 +12,7 @@ import { cacheFile, loadReadings, saveReadings, SMALL_LIBRARY } from "./reading-
 import { Refresher } from "./refresher.ts";
 import { plantRoot } from "./seed.ts";
 import { Shelf } from "./shelf.ts";
-import type { Reading, Skill, Skipped } from "./skill.ts";
+import { type Reading, type Skill, type Skipped, skipReading, takeReading } from "./skill.ts";
 import { type Folder, Tree, type TreeListener } from "./tree.ts";
 
 export interface LibraryEvents {
@@ -45,6 +45,7 @@ export class Library {
       folderAdded: (folder) => this.#refresher?.folderAdded(folder),
       folderRemoved: (folder) => this.#refresher?.folderRemoved(folder),
       filesChanged: (path, before, after) => this.#news.files(path, before, after),
+      read: config.data ? takeReading : skipReading,
       isOffLimits: (real) => this.#offLimits.includes(real) || this.shelf.all.size >= LIMITS.skills,
     };
     this.trees = this.roots.map((root) => new Tree(root, listener));

@@ -1,11 +1,11 @@
 import { dirname } from "node:path";
 import { type Matcher, regexMatcher, substringMatcher } from "../search/exact.ts";
-import { rank } from "../search/rank.ts";
+import { rank, type Ranking } from "../search/rank.ts";
 import { excerpt, snippetMaker } from "../search/snippet.ts";
 import { Refusal } from "../shared/errors.ts";
 import { LIMITS } from "../shared/limits.ts";
 import { type Page, type PageRequest, paginate } from "../shared/paging.ts";
-import { compareText } from "../shared/text.ts";
+
 import { sleep } from "../shared/time.ts";
 import { bodyText, Indexer, notesText } from "./indexing.ts";
 import type { Library } from "./library.ts";
@@ -63,14 +63,20 @@ export class Searcher {
   }
 
   /** Every skill that matches, best first. */
-  async ranking(query: string): Promise<{ ranked: [Skill, number][]; words: string[] }> {
-    const { scores, words } = await this.indexer.query((snapshot) => rank(query, snapshot, this.indexer.headWords));
+  async ranking(query: string): Promise<Ranking<Skill>> {
+    const ranking = await this.indexer.query((snapshot) => rank(query, snapshot, this.indexer.headWords));
+    const { ranked, scores } = ranking;
     const typed = query.trim().normalize("NFC");
-    const best = scores.values().reduce((most, score) => Math.max(most, score), 0);
-    [typed.toLowerCase().replace(/[\s_]+/g, "-"), typed.toLowerCase(), typed].forEach((name, exactness) => {
-      for (const skill of this.library.shelf.rows(name)) scores.set(skill, best + 1 + exactness);
-    });
-    return { ranked: [...scores].sort((a, b) => b[1] - a[1] || compareText(a[0].path, b[0].path)), words };
+    // An exact name comes first; the more exact, the later it is moved there.
+    for (const name of new Set([typed.toLowerCase().replace(/[\s_]+/g, "-"), typed.toLowerCase(), typed])) {
+      for (const skill of this.library.shelf.rows(name).reverse()) {
+        const [place, score] = [ranked.indexOf(skill), (scores[0] ?? 0) + 1];
+        if (place >= 0) (ranked.splice(place, 1), scores.splice(place, 1));
+        ranked.unshift(skill);
+        scores.unshift(score);
+      }
+    }
+    return ranking;
   }
 
   /** Where the first of the expected skills ranks, each given by name, folder or path. */
@@ -80,19 +86,18 @@ export class Searcher {
     const { shelf } = this.library;
     // Identical copies share a row, and that row stands for them all.
 
-    const skills = (await this.ranking(query)).ranked.map(([skill]) => skill);
+    const skills = (await this.ranking(query)).ranked;
     const index = skills.findIndex((skill) => shelf.copiesOf(skill).some(isExpected));
     const above = skills.slice(0, index < 0 ? 3 : Math.min(index, 3)).map(({ path }) => dirname(path));
     return { rank: index + 1 || null, above, isServed: index >= 0 || shelf.all.values().some(isExpected) };
   }
 
   async #ranked(request: SearchRequest, budget?: number): Promise<Page<SearchRow>> {
-    const { ranked, words } = await this.ranking(request.query);
+    const { ranked, scores, words } = await this.ranking(request.query);
     const snippetOf = snippetMaker(words);
-    const toRow = ([skill, score]: [Skill, number]): SearchRow =>
-      searchRow(skill, score, snippetOf(this.#textsOf(skill)));
-    const page = { cursor: request.cursor, limit: request.limit ?? RANKED_PAGE };
-    return paginate(ranked, page, ([skill]) => skillKey(skill), toRow, budget);
+    const toRow = (skill: Skill, place: number): SearchRow =>
+      searchRow(skill, scores[place], snippetOf(this.#textsOf(skill)));
+    return paginate(ranked, { cursor: request.cursor, limit: request.limit ?? RANKED_PAGE }, skillKey, toRow, budget);
   }
 
   /** Reads every skill from disk, in slices so that other calls are answered meanwhile. */

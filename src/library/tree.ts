@@ -7,7 +7,7 @@ import { errorCode, messageOf } from "../shared/errors.ts";
 import { child, isHiddenName, isWithin, toSlashes } from "../shared/paths.ts";
 import { escapesThroughLink } from "./guard.ts";
 import { isVirtualEnvironment, type Role, roleOf, skillFileAmong } from "./layout.ts";
-import { type Reading, type Skill, type Skipped, takeReading } from "./skill.ts";
+import type { Reading, Skill, Skipped } from "./skill.ts";
 
 export interface Folder {
   name: string;
@@ -37,6 +37,7 @@ export interface TreeListener {
   filesChanged(path: string, before: string | undefined, after: string | undefined): void;
   /** Whether the scan must stay out of this real path. */
   isOffLimits(real: string): boolean;
+  read(dir: string, file: string, info: Deno.FileInfo, stamp: string): Reading;
 }
 
 /** Differs when a link's target is replaced or, for a file, changed. */
@@ -238,7 +239,11 @@ export class Tree {
       const stamp = stampOf(info);
       const known = folder.file === file ? folder.reading : this.#cached.get(file);
       if (known?.stamp !== stamp) this.hasNewReadings = true;
-      this.#setReading(folder, file, known?.stamp === stamp ? known : takeReading(folder.path, file, info, stamp));
+      this.#setReading(
+        folder,
+        file,
+        known?.stamp === stamp ? known : this.listener.read(folder.path, file, info, stamp),
+      );
     }
     if (entry.isSymlink) this.#polled.set(file, identityOf(file));
   }

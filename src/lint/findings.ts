@@ -1,7 +1,7 @@
 import { findEntry, nestedBlock } from "../format/entries.ts";
 import type { Frontmatter } from "../format/frontmatter.ts";
 import type { Breach } from "../format/spec.ts";
-import { characterStart, compareText, countCodePoints } from "../shared/text.ts";
+import { characterStart, compareText, countCodePoints, detached } from "../shared/text.ts";
 import { redact } from "./credentials.ts";
 import { type Finding, type LintOptions, type RuleName, RULES, severityOf } from "./rules.ts";
 
@@ -33,8 +33,9 @@ export function toFindings(
     .flatMap(([rule, all]) => severityOf(rule, options) ? all.slice(0, MAX_PER_RULE_AND_FILE) : [])
     .map((breach) => ({ ...breach, at: typeof breach.at === "number" ? breach.at : offsetOf(frontmatter!, breach.at) }))
     .sort((a, b) => a.at - b.at);
+  if (wanted.length === 0) return [];
   // A credential may start on an earlier line, or end past the excerpt.
-  const shown = redact(text.slice(0, (wanted.at(-1)?.at ?? 0) + 1000));
+  const shown = redact(text.slice(0, wanted.at(-1)!.at + 1000));
   const lineEnd = /\r\n?|\n/g;
   let [line, start] = [1, text.startsWith("\uFEFF") ? 1 : 0];
   let next = lineEnd.exec(text);
@@ -55,8 +56,7 @@ export function toFindings(
       fix,
       excerpt,
     };
-    // A copy, because a substring would keep the whole file in memory.
-    return structuredClone(finding);
+    return detached(finding);
   });
 }
 

@@ -14,15 +14,22 @@ const HOST_KEYS = [
 ];
 
 /** Short keys are one letter away from many real words, so only long or required ones are guessed at. */
-function intendedKey(key: string, present: string[]): string | undefined {
+function similarKeys(key: string): string[] {
   const fold = (text: string): string => text.toLowerCase().replace(/[-_ ]/g, "");
   const allowedEdits = (known: string): number =>
     known.length >= 10 ? 2 : known === "license" || known === "metadata" ? 1 : 0;
   const isScrambled = (known: string): boolean => [...fold(key)].sort().join() === [...known].sort().join();
-  return [...SPEC_KEYS, ...HOST_KEYS].find((known) =>
-    !present.includes(known) &&
-    (distance(fold(key), fold(known)) <= allowedEdits(known) + Number(known === "name") || isScrambled(known))
+  return [...SPEC_KEYS, ...HOST_KEYS].filter((known) =>
+    distance(fold(key), fold(known)) <= allowedEdits(known) + Number(known === "name") || isScrambled(known)
   );
+}
+
+/** A library uses the same few keys throughout. */
+const similar = new Map<string, string[]>();
+
+function intendedKey(key: string, present: string[]): string | undefined {
+  if (similar.size > 1000) similar.clear();
+  return similar.getOrInsertComputed(key, similarKeys).find((known) => !present.includes(known));
 }
 
 export function* checkKeys(frontmatter: Frontmatter): Generator<Breach<RuleName>> {

@@ -170,3 +170,9 @@ export function severityOf(name: RuleName, options: LintOptions): Severity | und
   const severity = RULES[name].severities[PROFILES.indexOf(options.profile)];
   return severity === "off" || options.disabled.includes(name) ? undefined : severity;
 }
+
+export const CONTENT_RULES = (Object.keys(RULES) as RuleName[]).filter((name) => (RULES[name] as Rule).readsContent);
+
+export function readsContent(options: LintOptions): boolean {
+  return CONTENT_RULES.some((name) => severityOf(name, options));
+}

@@ -6,16 +6,16 @@ import { SkillFolder } from "../library/guard.ts";
 import type { Library } from "../library/library.ts";
 import { candidates, openSkill } from "../library/lookup.ts";
 import { ownerOf, throughRoot } from "../library/placement.ts";
-import { readSkillText } from "../library/skill.ts";
+import { readSkillHead, readSkillText, type Skill } from "../library/skill.ts";
 import type { Folder, Tree } from "../library/tree.ts";
 import { writeAtomic } from "../shared/atomic.ts";
 import { attempt, Refusal } from "../shared/errors.ts";
 import { toSlashes } from "../shared/paths.ts";
-import { quote } from "../shared/text.ts";
+import { detached, quote } from "../shared/text.ts";
 import { sleep } from "../shared/time.ts";
 import { redact } from "./credentials.ts";
 import { toFindings } from "./findings.ts";
-import { type LintOptions, severityOf } from "./rules.ts";
+import { type LintOptions, readsContent, severityOf } from "./rules.ts";
 import { type LintContext, lintSkill, type SkillReport } from "./skill.ts";
 
 export interface LintReport extends Pick<SkillReport, "findings" | "envFiles"> {
@@ -41,19 +41,21 @@ function subjectsOf(library: Library): Subject[] {
 
 /** A skill's own files, without its overlay or nested skills, whether or not it can be served. */
 function folderOf({ tree, found }: Subject): SkillFolder {
-  const file = found.file ?? join(found.path, "SKILL.md");
-  const header = found.skill?.header ?? { name: found.name, description: "" };
-  const path = toSlashes(relative(tree.root.path, file));
-  const skill = {
+  const standIn = (file: string): Skill => ({
     root: tree.root,
     dir: found.path,
     real: found.real,
     file,
-    path,
-    header,
+    path: toSlashes(relative(tree.root.path, file)),
+    header: { name: found.name, description: "" },
     reading: { stamp: "", size: 0 },
-  };
-  return new SkillFolder(skill, undefined, [], (dir) => !tree.folders.get(dir)?.file);
+  });
+  return new SkillFolder(
+    found.skill ?? standIn(found.file ?? join(found.path, "SKILL.md")),
+    undefined,
+    [],
+    (dir) => !tree.folders.get(dir)?.file,
+  );
 }
 
 async function fix(
@@ -86,16 +88,21 @@ async function lintSubjects(library: Library, subjects: Subject[], options: Lint
     .flatMap((glob) => glob.includes("/") ? glob : `**/${glob}`);
   const isIgnored = picomatch(globs.flatMap((glob) => [glob, `${glob}/**`]), { dot: true });
   const report: LintReport = { skills: 0, findings: [], envFiles: [], fixed: [], emptyRoots: [] };
+  const read = options.fix || readsContent(options) ? readSkillText : readSkillHead;
+  const shownRoots = new Map<Tree, string>();
   const firstWithName = new Map<string, string>();
   for (const subject of subjects.sort((a, b) => a.found.path < b.found.path ? -1 : 1)) {
     const folder = folderOf(subject);
     const { found, tree } = subject;
-    const shownDir = relative(options.base ?? tree.root.path, found.path);
+    const shownRoot = shownRoots.getOrInsertComputed(
+      tree,
+      () => toSlashes(relative(options.base ?? tree.root.path, tree.root.path)),
+    );
+    const shownDir = [shownRoot, folder.skill.path.slice(0, -folder.fileName.length - 1)];
     const show = (inner: string): string | undefined => {
-      const path = toSlashes(join(shownDir, inner));
-      return isIgnored(path.replace(/^(?:\.\.\/)+/, "")) || isIgnored(toSlashes(join(found.path, inner)))
-        ? undefined
-        : path;
+      const path = [...shownDir, toSlashes(inner)].filter(Boolean).join("/");
+      const forms = globs.length > 0 ? [path.replace(/^(?:\.\.\/)+/, ""), toSlashes(join(found.path, inner))] : [];
+      return forms.some((form) => isIgnored(form)) ? undefined : path;
     };
     const path = show(folder.fileName);
     if (!path) continue;
@@ -103,7 +110,10 @@ async function lintSubjects(library: Library, subjects: Subject[], options: Lint
     if (++report.skills % 200 === 0 && !options.base) await sleep(0);
     // The scan gives no stamp to a file that must not or cannot be read.
     const cause = found.unreadable ?? (found.reading?.stamp === "" ? found.reading.problem : undefined);
-    let text = cause ? undefined : attempt(() => readSkillText(folder.skill.file));
+    const isFresh = found.skill && library.config.refresh === "once";
+    let text = cause
+      ? undefined
+      : attempt(() => read(folder.skill.file, isFresh ? { isFile: true, size: found.reading!.size } : undefined));
     const repaired = options.fix && text !== undefined && await fix(library, folder, text, { options, show });
     if (repaired) report.fixed.push({ path, diff: repaired[1] });
     if (repaired && options.fix === "write") text = repaired[0];
@@ -115,9 +125,10 @@ async function lintSubjects(library: Library, subjects: Subject[], options: Lint
     report.envFiles.push(...envFiles);
 
     if (!frontmatter || !textField(frontmatter, "description")) continue;
-    const first = firstWithName.getOrInsert(folder.name, path);
+    const name = detached(textField(frontmatter, "name") ?? found.name).normalize("NFC");
+    const first = firstWithName.getOrInsert(name, path);
     if (first === path) continue;
-    const message = `The name ${quote(folder.name)} is also used by ${first}`;
+    const message = `The name ${quote(name)} is also used by ${first}`;
     report.findings.push(
       ...toFindings([{ rule: "duplicate-name", message, at: ["name"] }], { path, text, frontmatter }, options),
     );

@@ -8,12 +8,12 @@ import type { SkillFolder } from "../library/guard.ts";
 import { entriesOf } from "../shared/disk.ts";
 import { attempt, isExpected, messageOf } from "../shared/errors.ts";
 import { MIB } from "../shared/limits.ts";
-import { isSecretName } from "../shared/paths.ts";
+
 import { checkCredentials } from "./credentials.ts";
 import { toFindings } from "./findings.ts";
 import { checkBodySize, checkKeys } from "./keys.ts";
 import type { FindPath } from "./links.ts";
-import { type Finding, type LintOptions, type Rule, type RuleName, RULES, severityOf } from "./rules.ts";
+import { type Finding, type LintOptions, readsContent, type RuleName } from "./rules.ts";
 import { checkUnicode } from "./unicode.ts";
 
 const MAX_TEXT_BYTES = 32 * MIB;
@@ -76,13 +76,13 @@ async function lintAssets(
   find: FindPath,
   report: SkillReport,
 ): Promise<number> {
-  let bytes = 0;
+  let bytes = folder.skill.reading.size;
   for (const folders = [""]; folders.length > 0;) {
     const dir = folders.pop()!;
     const listing = listFolder(folder, dir);
     for (const inner of listing?.folders ?? []) folders.push(inner);
-    for (const { name, isFile } of entriesOf(join(folder.skill.dir, dir))) {
-      const path = isFile && /^\.env/i.test(name) && isSecretName(name) && show(join(dir, name));
+    for (const name of listing?.envFiles ?? []) {
+      const path = show(join(dir, name));
       const breach = {
         rule: "env-committed",
         message: `git would commit ${name}, and the secrets in it`,
@@ -92,9 +92,10 @@ async function lintAssets(
       if (finding) report.envFiles.push({ file: join(folder.skill.real, dir, name), finding });
     }
     for (const inner of listing?.files ?? []) {
+      if (dir === "" && inner === folder.fileName) continue;
       const [path, located] = [show(inner), attempt(() => folder.locate(inner))];
       if (!/^evals\/|\.pyc$|\.DS_Store$/.test(inner)) bytes += located?.info.size ?? 0;
-      if (!path || !located || inner === folder.fileName || located.info.size > MAX_TEXT_BYTES) continue;
+      if (!path || !located || located.info.size > MAX_TEXT_BYTES) continue;
       // Not strict: a token is as real in a Latin-1 file.
       const text = attempt(() => Deno.readTextFileSync(located.file));
       if (text === undefined || text.includes("\0")) continue;
@@ -123,8 +124,7 @@ export async function lintSkill(folder: SkillFolder, context: LintContext, read:
   }
 
   const { frontmatter } = report;
-  const rules = Object.entries(RULES) as [RuleName, Rule][];
-  if (rules.some(([name, rule]) => rule.readsContent && severityOf(name, options))) {
+  if (readsContent(options)) {
     const find = pathFinder(folder.skill.dir);
     breaches = breaches.concat(
       await checkContent(folder.fileName, text ?? "", frontmatter?.fences.bodyStart ?? 0, find),

@@ -21,7 +21,9 @@ export interface Contents<Item> {
 
 export interface Snapshot<Item> {
   store: Store;
-  items: Map<number, Item>;
+  items: Item[];
+  /** From a document's id to its place in `items`. */
+  places: Map<number, number>;
   /** All documents in the store, other servers' too. */
   size: number;
 }
@@ -29,6 +31,7 @@ export interface Snapshot<Item> {
 export interface Pace {
   /** Waits until indexing may go on, and returns for how many milliseconds. */
   nextSlice(): Promise<number>;
+  idle(): Promise<void>;
   warn(message: string): void;
 }
 
@@ -104,15 +107,19 @@ export class SearchIndex<Item> {
     this.#foreignVersion = version;
     if (this.#synced?.contents === contents) return [];
     const stored = this.#stored ??= store.documents;
-    const items = new Map<number, Item>();
+    const places = new Map<number, number>();
     const work: (Source<Item> | string)[] = [];
     for (const source of contents.sources) {
       const document = stored.get(source.key);
-      if (document?.stamp === source.stamp) items.set(document.id, source.item);
+      if (document?.stamp === source.stamp) places.set(document.id, places.size);
       else work.push(source);
     }
-    for (const [key, { id }] of stored) if (!items.has(id) && contents.isGone(key)) work.push(key);
-    if (work.length === 0) this.#synced = { contents, snapshot: { store, items, size: stored.size } };
+    for (const [key, { id }] of stored) if (!places.has(id) && contents.isGone(key)) work.push(key);
+    if (work.length > 0) return work;
+    this.#synced = {
+      contents,
+      snapshot: { store, items: contents.sources.map(({ item }) => item), places, size: stored.size },
+    };
     return work;
   }
 
@@ -140,5 +147,11 @@ export class SearchIndex<Item> {
         await sleep(10);
       }
     }
+    if (work.length > stored.size / 4) this.#compact(store);
+  }
+
+  /** Only while nothing else is wanted, and never at the cost of an answer. */
+  async #compact(store: Store): Promise<void> {
+    do await this.pace.idle(); while (attempt(() => store.compactSome()));
   }
 }

@@ -20,7 +20,9 @@ interface Term {
 }
 
 export interface Ranking<Item> {
-  scores: Map<Item, number>;
+  /** Those that match, best first. */
+  ranked: Item[];
+  scores: number[];
   /** The words that were looked for, most telling first, with guesses in place of unknown ones. */
   words: string[];
 }
@@ -87,19 +89,28 @@ function termsOf(words: string[], store: Store, headWords: () => Set<string>): T
   return [...terms.values()].filter((term) => term.documents > 0);
 }
 
+/** One expression's matches. Reused, to spare the garbage collector. */
+const hits = { places: [] as number[], scores: [] as number[] };
+
 export function rank<Item>(query: string, snapshot: Snapshot<Item>, headWords: () => Set<string>): Ranking<Item> {
-  const { store, items, size } = snapshot;
+  const { store, items, places, size } = snapshot;
   const allWords = wordsOf(query).filter((word) => word.length <= 100);
   const content = allWords.filter((word) => !STOP_WORDS.has(word));
   const words = content.length > 0 ? content : allWords;
   const importance = (term: Term): number => term.weight * rarity(term.documents, size);
   const terms = termsOf(words, store, headWords).sort((a, b) => importance(b) - importance(a));
-  const totals = new Map<number, number>();
+  const totals = new Float32Array(items.length);
   const credit = (expression: string, weight: number, parts: Term[]): void => {
-    const rows = store.scores(expression);
+    let found = 0;
+    store.score(expression, (id, score) => {
+      hits.places[found] = places.get(id) ?? -1;
+      hits.scores[found++] = score;
+    });
     const engine = parts.reduce((sum, term) => sum + engineRarity(term.documents, size), 0);
-    const factor = weight * rarity(rows.length, size) / engine;
-    for (const [id, score] of rows) totals.set(id, (totals.get(id) ?? 0) + score * factor);
+    const factor = weight * rarity(found, size) / engine;
+    for (let hit = 0; hit < found; hit++) {
+      if (hits.places[hit] >= 0) totals[hits.places[hit]] += hits.scores[hit] * factor;
+    }
   };
 
   // Words that most of a large library has cost the most and tell the least.
@@ -111,7 +122,7 @@ export function rank<Item>(query: string, snapshot: Snapshot<Item>, headWords: (
   const pairs = new Map<string, Term[]>();
   for (let index = 1; index < words.length; index++) {
     const [first, second] = [byStem.get(stemOf(words[index - 1])), byStem.get(stemOf(words[index]))];
-    if (!first || !second || first === second) continue;
+    if (!first || !second || first === second || !(chosen.includes(first) || chosen.includes(second))) continue;
     pairs.set(`NEAR(${[phrase(first.word), phrase(second.word)].sort().join(" ")}, ${NEAR_DISTANCE})`, [first, second]);
   }
   const pairImportance = ([, [first, second]]: [string, Term[]]): number => importance(first) + importance(second);
@@ -121,7 +132,12 @@ export function rank<Item>(query: string, snapshot: Snapshot<Item>, headWords: (
     credit(expression, NEAR_WEIGHT, parts);
   }
 
-  const scores = new Map<Item, number>();
-  for (const [id, score] of totals) if (items.has(id)) scores.set(items.get(id)!, score);
-  return { scores, words: chosen.map((term) => term.word) };
+  const order: number[] = [];
+  totals.forEach((total, place) => total > 0 && order.push(place));
+  order.sort((a, b) => totals[b] - totals[a]);
+  return {
+    ranked: order.map((place) => items[place]),
+    scores: order.map((place) => totals[place]),
+    words: chosen.map((term) => term.word),
+  };
 }

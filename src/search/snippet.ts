@@ -4,7 +4,7 @@ import { isUnspaced, stemOf } from "./words.ts";
 const WIDTH = 180;
 const LEAD = 40;
 const MAX_WORDS = 12;
-const MAX_HITS = 300;
+const MAX_HITS = 40;
 
 /** The text around a position, on one line. */
 export function excerpt(text: string, position: number): string {
@@ -33,19 +33,24 @@ export function snippetMaker(words: string[]): (texts: Iterable<string>) => stri
   const wanted = words.slice(0, MAX_WORDS);
   const pattern = new RegExp(wanted.map((word) => `(${patternOf(word)})`).join("|") || "^", "gi");
   return (texts) => {
-    let best = { value: -1, snippet: "" };
+    let best = { value: -1, text: "", at: 0 };
     for (const given of texts) {
-      const text = given.normalize("NFD");
-      const hits = text.matchAll(pattern).take(MAX_HITS)
-        .map((match) => ({ at: match.index, word: match.findLastIndex((group) => group !== undefined) })).toArray();
-      for (const [index, { at }] of (hits.length > 0 ? hits : [{ at: 0 }]).entries()) {
-        const near = new Set<number>();
-        for (let next = index; hits[next]?.at < at + WIDTH - LEAD; next++) near.add(hits[next].word);
-        const value = near.values().reduce((sum, word) => sum + 1 + 1 / (word + 1), 0);
-        if (value > best.value) best = { value, snippet: excerpt(text, at).normalize("NFC") };
-        if (near.size >= Math.min(3, wanted.length)) return best.snippet;
+      const text = /[\u00c0-\u1fff\u3040-\u30ff\uac00-\ud7af]/.test(given) ? given.normalize("NFD") : given;
+      const recent: { at: number; word: number }[] = [];
+      if (best.value < 0) best = { value: 0, text, at: 0 };
+      for (const match of text.matchAll(pattern).take(MAX_HITS)) {
+        const word = match.findLastIndex((group) => group !== undefined);
+        const repeated = recent.findIndex((hit) => hit.word === word);
+        if (repeated >= 0) recent.splice(repeated, 1);
+        recent.push({ at: match.index, word });
+        while (recent[0].at < match.index - WIDTH + 2 * LEAD) recent.shift();
+        const value = recent.reduce((sum, hit) => sum + 1 + 1 / (hit.word + 1), 0);
+        if (value > best.value) best = { value, text, at: recent[0].at };
+        if (recent.length >= Math.min(3, wanted.length)) break;
       }
+      // Two of the words, or the most telling one, explain a match well enough to spare reading the body.
+      if (best.value >= 1.5) break;
     }
-    return best.snippet;
+    return excerpt(best.text, best.at).normalize("NFC");
   };
 }

@@ -24,8 +24,11 @@ export class Store {
   readonly #database: DatabaseSync;
   readonly #statements = new Map<string, StatementSync>();
 
+  #take: (id: number, score: number) => void = () => {};
+
   constructor(file: string) {
     this.#database = new DatabaseSync(file);
+    this.#database.function("take", (id, score) => (this.#take(id as number, score as number), 0));
     try {
       this.#database.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; ${SCHEMA}`);
     } catch (error) {
@@ -94,9 +97,18 @@ export class Store {
     return this.#rows<[number]>("SELECT count(*) FROM words WHERE words MATCH ?", expression)[0][0];
   }
 
-  /** Each matching document's id and BM25 score. */
-  scores(expression: string): [number, number][] {
-    return this.#rows(`SELECT rowid, -bm25(words, ${WEIGHTS}) FROM words WHERE words MATCH ?`, expression);
+  /** Hands over each matching document's BM25 score. Thousands of result rows for each word would be much garbage. */
+  score(expression: string, take: (id: number, score: number) => void): void {
+    this.#take = take;
+    this.#rows(`SELECT 1 FROM words WHERE words MATCH ? AND take(rowid, -bm25(words, ${WEIGHTS}))`, expression);
+  }
+
+  /** Merges the pieces that a large build leaves, for quicker queries. Returns whether there is more to do. */
+  compactSome(): boolean {
+    const changes = (): number => this.#rows<[number]>("SELECT total_changes()")[0][0];
+    const before = changes();
+    this.#rows("INSERT INTO words (words, rank) VALUES ('merge', -200)");
+    return changes() - before > 1;
   }
 
   stemsStartingWith(prefix: string): string[] {

@@ -32,13 +32,13 @@ export function paginate<Item, Row>(
   items: readonly Item[],
   request: PageRequest,
   key: (item: Item) => string,
-  toRow: (item: Item) => Row,
+  toRow: (item: Item, index: number) => Row,
   budget: number = LIMITS.replyChars - 2_000,
 ): Page<Row> {
   const result: Row[] = [];
   let index = startOf(items, request.cursor, key);
   for (; index < items.length && result.length < (request.limit ?? Infinity); index++) {
-    const row = toRow(items[index]);
+    const row = toRow(items[index], index);
     budget -= JSON.stringify(row).length + 1;
     if (budget < 0 && result.length > 0) break;
     result.push(row);

@@ -28,7 +28,7 @@ export function shorten(text: string, length: number): string {
 }
 
 export function oneLine(text: string): string {
-  return text.replace(/\s+/g, " ").trim();
+  return text.replace(/\s{2,}|[^\S ]/g, " ").trim();
 }
 
 /** Quotes a user's value for a message. */
@@ -68,4 +68,9 @@ export function escapeControls(text: string): string {
     /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
+}
+
+/** A copy of plain data that shares nothing with the text it was cut from. A substring keeps its whole source in memory. */
+export function detached<T>(data: T): T {
+  return JSON.parse(JSON.stringify(data));
 }

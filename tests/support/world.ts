@@ -68,6 +68,11 @@ export class Connection {
     transport.stderr?.on("data", (text) => this.stderr += text);
   }
 
+  /** A path through the server's own mounts. */
+  asSeen(path) {
+    return `/proc/${this.transport.pid}/root${path}`;
+  }
+
   raw(name, args = {}, options = undefined) {
     return this.client.callTool({ name, arguments: args }, undefined, options);
   }

@@ -2,7 +2,7 @@ import { dirname, join, relative, resolve } from "node:path";
 import { isGranted } from "../../config/projects.ts";
 import type { Root } from "../../config/types.ts";
 import type { LintReport } from "../../lint/run.ts";
-import { type Finding, type LintOptions, PROFILES, type Rule, type RuleName, RULES } from "../../lint/rules.ts";
+import { CONTENT_RULES, type Finding, type LintOptions, PROFILES, type RuleName, RULES } from "../../lint/rules.ts";
 import { giveUpPermissions } from "../../sandbox/grants.ts";
 import { Sandbox } from "../../sandbox/sandbox.ts";
 import { lstatOf, statOf } from "../../shared/disk.ts";
@@ -105,7 +105,7 @@ export default defineCommand({
       profile: choice("--profile", flags.profile, PROFILES) ?? "default",
       disabled: [
         ...disabled,
-        ...rules.filter((name) => flags["frontmatter-only"] && (RULES[name] as Rule).readsContent),
+        ...flags["frontmatter-only"] ? CONTENT_RULES : [],
       ],
       ignore: flags.ignore ?? [],
       base: Deno.cwd(),
