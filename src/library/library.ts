@@ -7,7 +7,7 @@ import { LIMITS } from "../shared/limits.ts";
 import { child } from "../shared/paths.ts";
 import { SkillFolder } from "./guard.ts";
 import { News } from "./news.ts";
-import { overlayOf, type PlacedRoot, placeRoot } from "./placement.ts";
+import { overlayOf, type PlacedRoot } from "./placement.ts";
 import { cacheFile, loadReadings, saveReadings, SMALL_LIBRARY } from "./reading-cache.ts";
 import { Refresher } from "./refresher.ts";
 import { plantRoot } from "./seed.ts";
@@ -78,7 +78,7 @@ export class Library {
   }
 
   get placedRoots(): PlacedRoot[] {
-    return this.trees.map((tree) => placeRoot(tree.root, tree.top?.real));
+    return this.trees.map(({ root, top }) => ({ root, real: top?.real ?? root.path }));
   }
 
   get skipped(): Skipped[] {

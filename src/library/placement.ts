@@ -1,7 +1,7 @@
 // Who owns a real path, and so whether it may change.
 import { dirname, join, relative } from "node:path";
 import type { Root } from "../config/types.ts";
-import { eventualReal } from "../shared/disk.ts";
+
 import { isWithin, toFileName } from "../shared/paths.ts";
 import type { Skill } from "./skill.ts";
 
@@ -29,9 +29,4 @@ export function overlayOf(skill: Skill, roots: PlacedRoot[]): string | undefined
     : [skill.root, dirname(skill.path)];
   if (!root.overlay) return undefined;
   return join(root.overlay.folder, root.overlay.by === "name" ? toFileName(skill.header.name) : folder);
-}
-
-/** Like `eventualReal`, for a root: its parents are outside the worker's grants. */
-export function placeRoot(root: Root, real: string | undefined): PlacedRoot {
-  return { root, real: real ?? eventualReal(root.path) };
 }

@@ -41,7 +41,7 @@ export class Sandbox {
       this.stop(`The worker died (${event.message}): try again, and a new one is started`);
     });
     this.library = this.#rpc as unknown as RemoteLibrary;
-    this.ready = this.#rpc.start(config).catch(() => {});
+    this.ready = this.#rpc.start(config, this.grants.read).catch(() => {});
   }
 
   /** Calls that are still waiting fail with the reason. */

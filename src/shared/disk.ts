@@ -1,22 +1,34 @@
 import { basename, dirname } from "node:path";
 import { attempt } from "./errors.ts";
 import { KIB } from "./limits.ts";
-import { child } from "./paths.ts";
+import { child, isWithin } from "./paths.ts";
+
+let granted: string[] | undefined;
+
+/** In the worker. On a terminal, Deno answers a look outside the grants with a prompt, so the look is not taken. */
+export function lookOnlyWithin(folders: string[]): void {
+  granted = folders;
+}
+
+function look<T>(path: string, work: (path: string) => T): T | undefined {
+  const holds = (folder: string): boolean => path.startsWith(folder) && isWithin(folder, path);
+  return !granted || granted.some(holds) ? attempt(() => work(path)) : undefined;
+}
 
 export function statOf(path: string): Deno.FileInfo | undefined {
-  return attempt(() => Deno.statSync(path));
+  return look(path, Deno.statSync);
 }
 
 export function lstatOf(path: string): Deno.FileInfo | undefined {
-  return attempt(() => Deno.lstatSync(path));
+  return look(path, Deno.lstatSync);
 }
 
 export function realOf(path: string): string | undefined {
-  return attempt(() => Deno.realPathSync(path));
+  return look(path, Deno.realPathSync);
 }
 
 export function entriesOf(folder: string): Deno.DirEntry[] {
-  return attempt(() => [...Deno.readDirSync(folder)]) ?? [];
+  return look(folder, () => [...Deno.readDirSync(folder)]) ?? [];
 }
 
 /** The real path that `path` has, or would have once it is created. */

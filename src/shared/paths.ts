@@ -6,7 +6,7 @@ export const TEMP_MARK = ".skillshelf-tmp-";
 
 /** Whether `inner` is `outer` or lies below it, comparing whole segments. */
 export function isWithin(outer: string, inner: string, platform: typeof path = path): boolean {
-  if (inner === outer || inner.startsWith(outer + platform.sep)) return !/[\\/]\.\.(?:[\\/]|$)/.test(inner);
+  if ((inner === outer || inner.startsWith(outer + platform.sep)) && !inner.includes("..")) return true;
   const relative = platform.relative(outer, inner);
   return relative !== ".." && !relative.startsWith(`..${platform.sep}`) && !platform.isAbsolute(relative);
 }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { isUnix, test } from "../support/world.ts";
+import { COMMAND, eventually, has, isUnix, test } from "../support/world.ts";
 
 test("a skill's whole life from the command line", async (world) => {
   await world.ok(["new", "greet", "--description", "Greets people.", "--template", "bash"]);
@@ -45,3 +45,20 @@ test("the exit status tells wrong usage from failure", async (world) => {
     assert.match(code === 0 ? result.stdout : result.stderr, pattern);
   }
 });
+
+test("on a terminal, nothing prompts for permissions, a secret is hidden, and serve explains itself", async (world) => {
+  const onTerminal = async (args, cue, keys) => {
+    const line = [...COMMAND, ...args].map((word) => `'${word}'`).join(" ");
+    const { child, chunks, exited } = world.spawn(["-qec", line, "/dev/null"], { command: ["script"] });
+    const screen = () => chunks.join("");
+    await eventually(() => assert.match(screen(), cue));
+    child.stdin.write(keys);
+    assert.equal(await exited, 0);
+    assert.doesNotMatch(screen(), /Deno requests/);
+    return screen();
+  };
+  await onTerminal(["new", "a", "-d", "A."], /Created/, "");
+  assert.doesNotMatch(await onTerminal(["env", "a", "KEY"], /hidden/, "hunter3\x7f2\r"), /hunter/);
+  assert.equal(world.read("home/.agents/skills/a/.env"), "KEY='hunter2'\n");
+  await onTerminal(["serve"], /Serving 4 skills[^]*skillshelf setup/, "\x04");
+}, Deno.build.os === "linux" && has("script"));

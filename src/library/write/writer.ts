@@ -40,7 +40,7 @@ export function makeFolder(folder: string, mode?: number): () => void {
   for (let missing = folder; !lstatOf(missing) && dirname(missing) !== missing; missing = dirname(missing)) {
     made.push(missing);
   }
-  const undo = (): void => made.forEach((path) => attempt(() => Deno.removeSync(path)));
+  const undo = (): void => made.filter(lstatOf).forEach((path) => attempt(() => Deno.removeSync(path)));
   try {
     Deno.mkdirSync(folder, { recursive: true, mode });
   } catch (error) {
