@@ -7,7 +7,11 @@ const registrySettings = Object.fromEntries(
 );
 
 test("MCP Inspector accepts the tool schemas and verifies the skills", async (world) => {
-  world.write({ "server": `#!/bin/sh\nexec ${COMMAND.map((word) => `'${word}'`).join(" ")} --allow-run\n` });
+  world.write({
+    "server": `#!/bin/sh\nDENO_DIR='${world.env.DENO_DIR}' exec ${
+      COMMAND.map((word) => `'${word}'`).join(" ")
+    } --allow-run\n`,
+  });
   Deno.chmodSync(world.path("server"), 0o755);
   const env = { ...registrySettings, MCP_INSPECTOR_SECRET_STORE: "memory" };
   for (const args of [["tools/list", "--strict"], ["skills/list", "--verify"]]) {

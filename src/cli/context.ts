@@ -14,7 +14,9 @@ export type SourceInvocation = Invocation<typeof SOURCE_OPTIONS>;
 
 /** Resolves on the first signal to stop. Exiting through Deno.exit is what ends child processes too. */
 export function stopSignal(): Promise<void> {
-  const signals: Deno.Signal[] = Deno.build.os === "windows" ? ["SIGINT", "SIGBREAK"] : ["SIGINT", "SIGTERM", "SIGHUP"];
+  const signals: Deno.Signal[] = Deno.build.os === "windows"
+    ? ["SIGINT", "SIGBREAK"]
+    : ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"];
   return new Promise((resolve) => signals.forEach((signal) => Deno.addSignalListener(signal, resolve)));
 }
 

@@ -5,7 +5,7 @@ import { lineEnding, quote, withLineEnding } from "../shared/text.ts";
 import { type Entry, nestedBlock, splitEntries, valueText } from "./entries.ts";
 import { bodyTextStart, findFences } from "./fences.ts";
 import { readFrontmatter } from "./frontmatter.ts";
-import { parseEntry } from "./repair.ts";
+import { parseValue } from "./repair.ts";
 import { dumpYaml, isMapping, locateNodes, type Mapping } from "./yaml.ts";
 
 export function splice(text: string, start: number, end: number, insert: string): string {
@@ -30,7 +30,7 @@ export function rewriteEntry(source: string, entry: Entry, value: unknown, endin
 }
 
 function replaceValue(source: string, entry: Entry, value: unknown, ending: string): string {
-  const old = parseEntry(source, entry)?.value;
+  const old = parseValue(valueText(source, entry), entry)?.value;
   if (isDeepStrictEqual(old, value) && !/\s#\S/.test(valueText(source, entry))) {
     return source.slice(entry.start, entry.end);
   }
@@ -103,7 +103,13 @@ export function replacePassage(text: string, oldText: string, newText: string): 
   if (text.includes(passage, start + 1)) {
     throw new Refusal("old_text is in the file more than once: add the text around it, so that it is unique");
   }
-  return splice(text, start, start + passage.length, withLineEnding(newText, ending));
+  // In a file with mixed line ends, the passage's own count.
+  return splice(
+    text,
+    start,
+    start + passage.length,
+    withLineEnding(newText, /[\r\n]/.test(passage) ? lineEnding(passage) : ending),
+  );
 }
 
 export function composeDocument(fields: Mapping, body: string): string {

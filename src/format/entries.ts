@@ -9,23 +9,31 @@ export interface Entry {
 }
 
 const KEY = /^(?:"([^"]*)"|'([^']*)'|([\p{L}\p{N}_$][\p{L}\p{M}\p{N}_$./-]*))[ \t]*:(?=\s|$)/u;
-// The two fields that a skill needs are also recognised without the space, and with an input method's wide colon.
-const HASTY_KEY = /^(name|description)[:：]/;
+/** Typed without the space, or with an input method's wide colon. */
+const HASTY_KEY = /^([a-z][a-z_-]+)(?::(?!\/\/|:)|：)/;
+const CONFLICT_MARKER = /^(?:<{7}|={7}|>{7})/;
+
+export function startsEntry(line: string): boolean {
+  return KEY.test(line) || HASTY_KEY.test(line);
+}
 
 export function splitEntries(source: string): Entry[] {
   const entries: Entry[] = [];
+  // Descriptions are often pasted with unindented examples, whose `user:` lines are no keys.
+  let exampleEnd = 0;
   for (const { 0: line, index: start } of source.matchAll(/[^\r\n]+(?:\r\n|\r|\n)?/g)) {
     const content = line.trimStart();
     const indent = line.slice(0, line.length - content.length);
     const current = entries.at(-1);
-    const isOuter = indent.length <= (current?.indent.length ?? Infinity);
-    if (content === "" || (isOuter && content.startsWith("#"))) continue;
+    const isOuter = start >= exampleEnd && indent.length <= (current?.indent.length ?? Infinity);
+    if (content === "" || (isOuter && (content.startsWith("#") || CONFLICT_MARKER.test(content)))) continue;
     const key = isOuter ? KEY.exec(content) ?? HASTY_KEY.exec(content) : null;
     const end = start + line.length;
     if (key) {
       const valueStart = start + indent.length + key[0].length;
       entries.push({ key: key[1] ?? key[2] ?? key[3], indent, start, valueStart, end });
     } else if (current) current.end = end;
+    if (isOuter && content.trimEnd().endsWith("<example>")) exampleEnd = source.indexOf("</example>", end);
   }
   return entries;
 }

@@ -17,19 +17,24 @@ export interface Frontmatter {
   cutAtHash?: { offset: number; restored: boolean };
 }
 
+export function keyInAnyCase(fields: Mapping, key: string): string {
+  return key in fields ? key : Object.keys(fields).find((other) => other.toLowerCase() === key) ?? key;
+}
+
 /** In `issue #12` the sign is text. After a full stop or a wide gap, `# note` is a comment. Otherwise YAML's rule holds. */
 function readPastHash(frontmatter: Frontmatter): void {
   const { source, fields } = frontmatter;
-  const entry = source.includes("#") ? findEntry(source, "description") : undefined;
+  const key = source.includes("#") ? keyInAnyCase(fields, "description") : "";
+  const entry = key && findEntry(source, key);
   if (!entry) return;
   const raw = valueText(source, entry);
   const hash = /[ \t]#/.exec(raw);
   if (!hash || /^\s*(?:["'|>]|#\s)/.test(raw)) return;
   const [before, after] = [raw.slice(0, hash.index), raw.slice(hash.index + 2)];
-  if (String(fields.description ?? "") !== asProse(before)) return;
-  const restored = /^#*[^\s#]/.test(after) && !/\s$/.test(before);
+  if (String(fields[key] ?? "") !== asProse(before)) return;
+  const restored = /^#*[^\s#]/.test(after) && !/\S[ \t]$/.test(before.slice(-2));
   if (!restored && /[\s.!?。]$/.test(before)) return;
-  if (restored) fields.description = asProse(raw);
+  if (restored) fields[key] = asProse(raw);
   frontmatter.cutAtHash = { offset: frontmatter.fences.yamlStart + entry.valueStart + hash.index + 1, restored };
 }
 

@@ -1,6 +1,6 @@
 import { Refusal } from "../shared/errors.ts";
 import { detached, oneLine } from "../shared/text.ts";
-import { type Frontmatter, readFrontmatter, textField } from "./frontmatter.ts";
+import { type Frontmatter, keyInAnyCase, readFrontmatter, textField } from "./frontmatter.ts";
 import { checkSpec } from "./spec.ts";
 import { isMapping, type Mapping } from "./yaml.ts";
 
@@ -21,6 +21,7 @@ export interface Header {
 }
 
 const MAX_WARNINGS = 8;
+const MAX_USABLE_NAME = 256;
 const TRIGGER_KEY = /^(?:when[_-]to[_-]use|tags|keywords|triggers?)$/;
 
 function flatten(value: unknown): string[] {
@@ -41,8 +42,7 @@ function triggersOf(fields: Mapping): string | undefined {
 }
 
 function inAnyCase(frontmatter: Frontmatter, key: string): string | undefined {
-  return textField(frontmatter, key) ??
-    textField(frontmatter, Object.keys(frontmatter.fields).find((other) => other.toLowerCase() === key) ?? key);
+  return textField(frontmatter, keyInAnyCase(frontmatter.fields, key));
 }
 
 /** The forgiving reader. It throws a Refusal, with the cause, only for a skill that cannot be served. */
@@ -52,8 +52,9 @@ export function readHeader(text: string, folder: string, fileName: string): Head
   const description = inAnyCase(frontmatter, "description");
   if (!description) throw new Refusal("the description is missing or empty: add one to the frontmatter");
   const warnings = checkSpec(frontmatter, folder, fileName).slice(0, MAX_WARNINGS).map((breach) => breach.message);
+  const name = inAnyCase(frontmatter, "name");
   const header: Header = {
-    name: oneLine(inAnyCase(frontmatter, "name") ?? folder).normalize("NFC").toWellFormed(),
+    name: oneLine(name && name.length <= MAX_USABLE_NAME ? name : folder).normalize("NFC").toWellFormed(),
     description,
     license: textField(frontmatter, "license"),
     allowedTools: splitWords(fields["allowed-tools"] ?? fields.allowed_tools),

@@ -1,10 +1,11 @@
 // The rules of the Agent Skills specification. The reader reports them as warnings, the validator as findings.
 import { countCodePoints, quote } from "../shared/text.ts";
 import { type Frontmatter, textField } from "./frontmatter.ts";
+import { SPEC_KEYS } from "./keys.ts";
 import { isMapping } from "./yaml.ts";
 
 export const SKILL_FILE = "SKILL.md";
-export const SPEC_KEYS = ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
+
 const MAX_NAME = 64;
 const MAX_LENGTHS = { description: 1024, compatibility: 500 };
 
@@ -64,7 +65,11 @@ function* checkSyntax({ text, fences, syntaxError, cutAtHash }: Frontmatter): Ge
   }
   for (const at of [fences.open, fences.yamlEnd]) {
     if (/^---[ \t]*(?:[\r\n]|$)/.test(text.slice(at, at + 200))) continue;
-    yield { rule: "frontmatter", message: "A frontmatter fence must be exactly three dashes", at };
+    const isUnclosed = at === fences.bodyStart;
+    const message = isUnclosed
+      ? "The frontmatter is never closed: a --- line is missing here"
+      : "A frontmatter fence must be exactly three dashes";
+    yield { rule: "frontmatter", message, at };
   }
   if (syntaxError) {
     const message = `The frontmatter is not valid YAML: ${syntaxError.message}`;

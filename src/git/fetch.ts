@@ -39,16 +39,17 @@ export class Fetcher {
   }
 
   /** Puts the ref's files in `workTree`, and returns their commit. */
-  async fetchInto(scratch: string, workTree: string, isCommit: boolean): Promise<string> {
+  async fetchInto(scratch: string, workTree: string, remoteState: string): Promise<string> {
     const { secretUrl, ref = "HEAD" } = this.source;
     const repository = join(scratch, "repository");
     const run = (...args: string[]): Promise<string> => this.#git("--git-dir", repository, "-c", "gc.auto=0", ...args);
-    await this.#git("init", "--quiet", "--bare", "--template=", "--", repository);
+    const format = /^[\da-f]{64}\b/i.test(remoteState || ref) ? ["--object-format=sha256"] : [];
+    await this.#git("init", "--quiet", "--bare", "--template=", ...format, "--", repository);
     let revision = "FETCH_HEAD";
     try {
       await run("fetch", "--quiet", "--no-tags", "--depth=1", "--", secretUrl, ref);
     } catch (error) {
-      if (!isCommit) throw error;
+      if (remoteState !== "") throw error;
       // A server gives a commit by its short name, and some by any name, only as part of the history.
       await run("fetch", "--quiet", "--", secretUrl, "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*");
       revision = ref;

@@ -21,6 +21,7 @@ export interface SyncState {
   commit: string | null;
   synced_at: string | null;
   error?: string;
+  warning?: string;
 }
 
 export class Mirror {
@@ -53,7 +54,9 @@ export class Mirror {
   get state(): SyncState {
     const { commit = null, synced_at = null, error = this.#failure } = this.#read();
     const state = this.#isSyncing ? "syncing" : error ? "failed" : commit ? "ok" : "not synced";
-    return { source: this.source.label, state, commit, synced_at, error };
+    const hasSubmodules = commit && statOf(join(this.#workTree(join(this.#folder, commit)), ".gitmodules"));
+    const warning = hasSubmodules ? "submodules are not fetched: give each as a source of its own" : undefined;
+    return { source: this.source.label, state, commit, synced_at, error, warning };
   }
 
   /** The last good copy, which stays on disk until `releaseOld`. */
@@ -103,7 +106,7 @@ export class Mirror {
     if (stored.commit && stored.remote === remote) return { commit: stored.commit, remote, synced_at };
     const scratch = Deno.makeTempDirSync({ dir: this.#folder, prefix: "scratch-" });
     try {
-      const commit = await fetcher.fetchInto(scratch, this.#workTree(join(scratch, "checkout")), remote === "");
+      const commit = await fetcher.fetchInto(scratch, this.#workTree(join(scratch, "checkout")), remote);
       const checkout = join(this.#folder, commit);
       if (!statOf(this.#workTree(checkout))) {
         removeTree(checkout);

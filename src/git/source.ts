@@ -12,10 +12,10 @@ export interface GitSource {
 
 /** Removes the credentials of every URL in the text. An ssh user name is no secret, and is part of the address. */
 export function withoutCredentials(text: string): string {
-  return text.replace(/\b([a-z][a-z+]{1,15}:\/\/)([^\s/]*|\S*?)@/gi, (whole, scheme: string, user: string) => {
-    const isPath = scheme === "file://" || /^[^:/]*(?::\d+)?\//.test(user);
-    return isPath || (scheme.includes("ssh") && !user.includes(":")) ? whole : scheme;
-  }).replace(/(:\/\/[^\s?]*)\?[^\s'"]*/g, "$1");
+  return text.replace(
+    /\b([a-z][a-z+]{1,15}:\/\/)([^\s/]*)@/gi,
+    (whole, scheme: string, user: string) => scheme.includes("ssh") && !user.includes(":") ? whole : scheme,
+  ).replace(/(:\/\/[^\s?]*)\?[^\s'"]*/g, "$1");
 }
 
 export function parseSource(given: string, env: Environment, defaultRef?: string): GitSource {
@@ -26,6 +26,12 @@ export function parseSource(given: string, env: Environment, defaultRef?: string
   }
   if (ref && /^[-+]|[\x00-\x20~^:?*[\\]|\.\.|@[{\w.-]*\//.test(ref)) {
     throw new UsageError("Cannot use the git source: the part after # must be a branch, a tag or a commit");
+  }
+  // Otherwise there is no telling where the credentials end.
+  if (/^(?!file:)[a-z+]+:\/\/(?:[^/]*\/.*@|.*\s)/is.test(address)) {
+    throw new UsageError(
+      "Cannot use the git source: percent-encode each /, @ and space in its user name, password and path",
+    );
   }
   const isLocal = !/^[^/\\]{2,}:/.test(address);
   const secretUrl = isLocal ? absolutePath(address, env) : address;

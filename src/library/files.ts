@@ -2,7 +2,7 @@
 import { lookup } from "mrmime";
 import { join } from "node:path";
 import { NOTE_FOLDERS } from "../format/note.ts";
-import { entriesOf, realOf } from "../shared/disk.ts";
+import { entriesOf, realOf, statOf } from "../shared/disk.ts";
 import { attempt, Refusal } from "../shared/errors.ts";
 import { didYouMean } from "../shared/nearest.ts";
 import { child, isHiddenName, isSecretName } from "../shared/paths.ts";
@@ -57,7 +57,11 @@ export function* walk(folder: SkillFolder, path = ""): Generator<string> {
 
 /** Every file but SKILL.md. */
 export function assetPaths(folder: SkillFolder): string[] {
-  return [...walk(folder)].filter((path) => path !== folder.fileName).sort();
+  const paths = [...walk(folder)].filter((path) => path !== folder.fileName);
+  // A source may later ship a file at a path that the user had taken. The user's is then listed by its full address.
+  const isInBoth = (path: string): boolean =>
+    folder.layers.length > 1 && folder.layers.every(({ dir }) => statOf(join(dir, path))?.isFile);
+  return [...paths, ...paths.filter(isInBoth).map((path) => folder.overlayPrefix + path)].sort();
 }
 
 const OVERVIEW = { filesPerFolder: 30, folders: 25, characters: 4_000 };

@@ -59,11 +59,16 @@ export class SkillFolder {
   }
 
   /** Splits a path, and takes `user-skills/<name>/…` as tsoernes/skills-mcp's address for the overlay. */
-  split(given: string): { segments: string[]; layers: Layer[] } {
+  split(given: string): { path: string; segments: string[]; layers: Layer[] } {
     const segments = splitSkillPath(given);
-    return this.overlay && segments[0] === "user-skills" && segments[1] === this.name
-      ? { segments: segments.slice(2), layers: this.layers.slice(1) }
-      : { segments, layers: this.layers };
+    const path = segments.join("/");
+    return this.overlay && path.startsWith(this.overlayPrefix)
+      ? { path, segments: splitSkillPath(path.slice(this.overlayPrefix.length)), layers: this.layers.slice(1) }
+      : { path, segments, layers: this.layers };
+  }
+
+  get overlayPrefix(): string {
+    return `user-skills/${this.name}/`;
   }
 
   /** Whether a real path belongs to the layer and is not private. */
@@ -93,8 +98,7 @@ export class SkillFolder {
 
   /** The file at this path, undefined if there is none, and a Refusal if it may not be read. */
   locate(given: string): Located | undefined {
-    const { segments, layers } = this.split(given);
-    const path = segments.join("/");
+    const { path, segments, layers } = this.split(given);
     for (const layer of layers) {
       const file = join(layer.dir, ...segments);
       const real = realOf(file);

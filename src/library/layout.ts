@@ -46,3 +46,9 @@ export function roleOf(name: string, parent: Parent): Role | undefined {
   if (parent.role === "open") return name === "venv" ? "leaf" : "open";
   return parent.role === "shelf" ? "leaf" : undefined;
 }
+
+/** For the validator. A repository that is itself a skill may keep more of them where hosts look. */
+export function roleInRepository(name: string, parent: Parent): Role | undefined {
+  const role = roleOf(name, parent);
+  return role && parent.depth === 0 && /^(?:\..*|skills|plugins)$/.test(name) ? "open" : role;
+}

@@ -2,10 +2,12 @@
 import { basename, dirname, isAbsolute, sep } from "node:path";
 import type { DataFolders, LibraryConfig, Root } from "../config/types.ts";
 import { NOTE_FOLDERS } from "../format/note.ts";
-import { eventualReal, stampOf, statOf } from "../shared/disk.ts";
+import { isSkillFileName } from "../format/spec.ts";
+import { entriesOf, eventualReal, stampOf, statOf } from "../shared/disk.ts";
 import { LIMITS } from "../shared/limits.ts";
 import { child } from "../shared/paths.ts";
 import { SkillFolder } from "./guard.ts";
+import { roleInRepository, roleOf } from "./layout.ts";
 import { News } from "./news.ts";
 import { overlayOf, type PlacedRoot } from "./placement.ts";
 import { cacheFile, loadReadings, saveReadings, SMALL_LIBRARY } from "./reading-cache.ts";
@@ -45,7 +47,7 @@ export class Library {
       folderAdded: (folder) => this.#refresher?.folderAdded(folder),
       folderRemoved: (folder) => this.#refresher?.folderRemoved(folder),
       filesChanged: (path, before, after) => this.#news.files(path, before, after),
-      read: config.data ? takeReading : skipReading,
+      ...config.data ? { read: takeReading, roleOf } : { read: skipReading, roleOf: roleInRepository },
       isOffLimits: (real) => this.#offLimits.includes(real) || this.shelf.all.size >= LIMITS.skills,
     };
     this.trees = this.roots.map((root) => new Tree(root, listener));
@@ -81,8 +83,37 @@ export class Library {
     return this.trees.map(({ root, top }) => ({ root, real: top?.real ?? root.path }));
   }
 
+  /** Stand-ins for the skills that cannot be served. */
+  get broken(): { skill: Skill; reason: string }[] {
+    return this.trees.flatMap((tree) =>
+      tree.broken.map((folder) => ({
+        skill: tree.standInFor(folder),
+        reason: folder.unreadable ?? folder.reading!.problem!,
+      }))
+    ).filter(({ skill }) => this.shelf.isAllowed(skill));
+  }
+
+  /** Overlays whose skill has moved or gone. */
+  get orphanedOverlays(): string[] {
+    const { placedRoots } = this;
+    const trees = this.#overlays.filter((tree) => tree.top && tree.root.overlay?.by === "path");
+    const claimed = new Set(
+      trees.length > 0 ? this.shelf.all.values().map((skill) => overlayOf(skill, placedRoots)) : [],
+    );
+    const orphansAt = ({ path, children }: Folder): string[] => {
+      if (claimed.has(path)) return [];
+      const holdsFiles = entriesOf(path).some(({ name, isFile }) => isFile || NOTE_FOLDERS.includes(name));
+      return holdsFiles ? [path] : [...children?.values() ?? []].flatMap(orphansAt);
+    };
+    return trees.flatMap((tree) => orphansAt(tree.top!));
+  }
+
   get skipped(): Skipped[] {
-    const skipped = this.trees.flatMap((tree) => tree.skipped).sort((a, b) => a.path < b.path ? -1 : 1);
+    const skipped = [
+      ...this.broken.map(({ skill, reason }) => ({ path: skill.file, reason })),
+      ...this.trees.flatMap((tree) => tree.brokenLinks),
+    ]
+      .sort((a, b) => a.path < b.path ? -1 : 1);
     if (this.shelf.all.size < LIMITS.skills) return skipped;
     const reason = `the scan stopped at the limit of ${LIMITS.skills} skills: serve fewer or narrower roots`;
     return [{ path: this.roots.at(-1)!.path, reason }, ...skipped];
@@ -147,13 +178,14 @@ export class Library {
     return false;
   }
 
-  /** The skill whose SKILL.md has this path, in the earliest root. */
-  atPath(given: string): Skill | undefined {
-    for (const tree of this.trees) {
+  /** The skills whose SKILL.md has this path. Where roots agree on its name, the earliest wins as ever. */
+  atPath(given: string): Skill[] {
+    const found = this.trees.flatMap((tree) => {
       const file = isAbsolute(given) ? given : child(tree.root.path, given.replace(/[\\/]/g, sep));
       const { skill } = tree.folders.get(dirname(file)) ?? {};
-      if (skill && basename(file).toLowerCase() === "skill.md" && this.shelf.isAllowed(skill)) return skill;
-    }
+      return skill && isSkillFileName(basename(file)) && this.shelf.isAllowed(skill) ? [skill] : [];
+    });
+    return found.filter((skill) => skill === found.find((other) => other.header.name === skill.header.name));
   }
 
   /** Cheap enough to ask of every skill, because the scan has already seen the folders. */

@@ -33,7 +33,7 @@ export function skillRow({ header, path }: Skill): SkillRow {
     name: header.name,
     description: shorten(header.description, MAX_FIELD_CHARS),
     license: header.license ? shorten(header.license, 1_000) : null,
-    allowed_tools: header.allowedTools?.slice(0, 200) ?? null,
+    allowed_tools: header.allowedTools?.slice(0, 100).map((tool) => shorten(tool, 200)) ?? null,
     metadata: isOversized ? { omitted: "too large to list: read SKILL.md" } : header.metadata ?? null,
     path,
     warnings: header.warnings,
@@ -52,6 +52,7 @@ export interface LibraryStatus {
   skills: number;
   skipped: Skipped[];
   shadowed: { name: string; path: string; by: string }[];
+  orphaned_overlays: string[];
   refresh: string;
 }
 
@@ -70,6 +71,7 @@ export function libraryStatus(library: Library): LibraryStatus {
     skills: listed.length,
     skipped: library.skipped,
     shadowed: shadowed.map(({ skill, by }) => ({ name: skill.header.name, path: skill.file, by: by.file })),
+    orphaned_overlays: library.orphanedOverlays,
     refresh: library.refreshMode,
   };
 }

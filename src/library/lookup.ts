@@ -1,5 +1,6 @@
 import { basename, dirname } from "node:path";
 import type { LibraryConfig } from "../config/types.ts";
+import { isSkillFileName } from "../format/spec.ts";
 import { Refusal } from "../shared/errors.ts";
 import { didYouMean } from "../shared/nearest.ts";
 import { quote } from "../shared/text.ts";
@@ -23,19 +24,26 @@ export async function skillFilter({ include, exclude }: LibraryConfig): Promise<
 export function candidates(library: Library, name: string): Skill[] {
   const find = (): Skill[] => {
     const named = library.known().named(name.trim().normalize("NFC"));
-    const atPath = named.length > 0 ? undefined : library.atPath(/[\\/]/.test(name) ? name : `${name}/SKILL.md`);
-    return atPath ? [atPath] : named;
+    if (named.length > 0) return named;
+    return library.atPath(/[\\/]/.test(name) || isSkillFileName(name) ? name : `${name}/SKILL.md`);
   };
   const skills = find();
   return skills.length === 0 || library.confirm(skills[0]) ? skills : find();
 }
 
-async function existing(library: Library, name: string): Promise<Skill[]> {
+/** Skills of this name that cannot be served, but whose SKILL.md may be opened. */
+export function mendable(library: Library, name: string): Skill[] {
+  return library.broken.map(({ skill }) => skill)
+    .filter((skill) => skill.reading.stamp !== "" && (skill.header.name === name || skill.path === name));
+}
+
+async function existing(library: Library, name: string, orBroken = false): Promise<Skill[]> {
   let skills = candidates(library, name);
   if (skills.length === 0) {
     await library.lookAgain();
     skills = candidates(library, name);
   }
+  if (skills.length === 0 && orBroken) skills = mendable(library, name);
   if (skills.length > 0) return skills;
   const skipped = library.skipped.find(({ path }) => basename(dirname(path)) === name || path.endsWith(`/${name}`));
   if (skipped) throw new Refusal(`Cannot serve skill ${quote(name)} (${skipped.path}): ${skipped.reason}`);
@@ -52,8 +60,8 @@ export async function openSkill(library: Library, name: string): Promise<SkillFo
 
 /** For changing or running: namesakes must be told apart. */
 export async function openOnlySkill(library: Library, name: string): Promise<SkillFolder> {
-  const skills = await existing(library, name);
+  const skills = await existing(library, name, true);
   if (skills.length === 1) return library.open(skills[0]);
-  const choices = skills.slice(0, 20).map((skill) => quote(skill.path)).join(", ");
+  const choices = skills.slice(0, 20).map((skill) => quote(skill.path === name ? skill.file : skill.path)).join(", ");
   throw new Refusal(`${skills.length} skills are named ${quote(name)}: give one of these as the name: ${choices}`);
 }

@@ -14,22 +14,26 @@ export function cacheFile(dataHome: string, source: string, extension: string): 
   return join(dataHome, "cache", `${keyOf(`${VERSION} ${source}`)}.${extension}`);
 }
 
-function isReading(value: Partial<Reading> | undefined): boolean {
-  const { name, description } = value?.header ?? {};
-  return typeof value?.problem === "string" || (typeof name === "string" && typeof description === "string");
+/** Fletcher's checksum. SHA-256 would add a tenth to a warm start, and this only has to notice damage. */
+function checksum(text: string): string {
+  let [low, high] = [0, 0];
+  for (let index = 0; index < text.length; index++) high = (high + (low = (low + text.charCodeAt(index)) | 0)) | 0;
+  return `${low} ${high}\n`;
 }
 
 /** A damaged cache is an empty one. */
 export function loadReadings(file: string): Map<string, Reading> {
-  const rows = attempt(() => [...new Map<string, Reading>(JSON.parse(Deno.readTextFileSync(file)))]) ?? [];
-  return new Map(rows.filter(([, reading]) => isReading(reading)));
+  const text = attempt(() => Deno.readTextFileSync(file)) ?? "";
+  const json = text.slice(text.indexOf("\n") + 1);
+  return new Map(text.startsWith(checksum(json)) ? JSON.parse(json) : []);
 }
 
 export function saveReadings(file: string, readings: [string, Reading][]): void {
   attempt(() => {
     const folder = dirname(file);
     Deno.mkdirSync(folder, { recursive: true, mode: 0o700 });
-    writeAtomic(file, JSON.stringify(readings), 0o600);
+    const json = JSON.stringify(readings);
+    writeAtomic(file, checksum(json) + json, 0o600);
     for (const path of entriesOf(folder).map(({ name }) => join(folder, name))) {
       const info = statOf(path);
       const used = Math.max(info?.atime?.getTime() ?? 0, info?.mtime?.getTime() ?? 0);

@@ -1,7 +1,8 @@
 // What the script runner needs to know of a skill. The runner itself is outside the sandbox, and reads no skill file.
 import { dirname, join, posix } from "node:path";
+import { NOTE_FOLDERS } from "../format/note.ts";
 import { readScriptMetadata, type ScriptMetadata } from "../format/pep723.ts";
-import { tempBeside, writeNew } from "../shared/atomic.ts";
+import { tempBeside, writeAtomic, writeNew } from "../shared/atomic.ts";
 import { chunksOf, entriesOf, readInto, realOf, statOf } from "../shared/disk.ts";
 import { attempt, messageOf, Refusal } from "../shared/errors.ts";
 import { keyOf } from "../shared/hash.ts";
@@ -9,7 +10,7 @@ import { LIMITS } from "../shared/limits.ts";
 import { splitSkillPath } from "../shared/paths.ts";
 import { quote } from "../shared/text.ts";
 import { readEnv } from "./env-file.ts";
-import { findFile, listFolder, walk } from "./files.ts";
+import { findFile, walk } from "./files.ts";
 import type { SkillFolder } from "./guard.ts";
 
 export interface Script {
@@ -18,6 +19,8 @@ export interface Script {
   /** Where imports are looked for: the skill's folder, then its overlay. */
   importDirs: string[];
   isProtected: boolean;
+  /** The user added files other than notes, so the skill is whole only in its copy. */
+  isSplit: boolean;
   path: string;
   file: string;
   firstLine: string;
@@ -65,6 +68,8 @@ export async function describeScript(folder: SkillFolder, given: string): Promis
     skillDir: folder.skill.dir,
     importDirs: folder.layers.map((layer) => layer.dir),
     isProtected: folder.overlay !== undefined,
+    isSplit: !!folder.overlay &&
+      entriesOf(folder.overlay).some(({ name }) => !name.startsWith(".") && !NOTE_FOLDERS.includes(name)),
     path,
     file,
     firstLine,
@@ -87,20 +92,14 @@ export function workingFolder(folder: SkillFolder, given: string): string {
   throw new Refusal(`Cannot work in ${quote(given)}: skill ${quote(folder.name)} has no such folder`);
 }
 
-/** The names that `import` finds at the top of the skill. A folder without `__init__.py` is shared, so it cannot clash. */
-export function pythonModules(folder: SkillFolder): string[] {
-  const { files = [], folders = [] } = listFolder(folder, "") ?? {};
-  const packages = folders.filter((name) => attempt(() => folder.locate(`${name}/__init__.py`)));
-  return [...files.flatMap((name) => /^(.+)\.py$/.exec(name)?.[1] ?? []), ...packages];
-}
-
-function removeStale(mirror: string, path: string, wanted: Set<string>): void {
-  for (const { name, isDirectory } of entriesOf(join(mirror, path))) {
-    const inner = posix.join(path, name);
-    if (name === "node_modules" || name.includes(".skillshelf")) continue;
-    if (isDirectory) removeStale(mirror, inner, wanted);
-    else if (!wanted.has(inner)) attempt(() => Deno.removeSync(join(mirror, inner)));
-  }
+/** Files that the installer or a script made there are not ours to remove. */
+function removeStale(mirror: string, wanted: string[]): void {
+  const record = `${mirror}.json`;
+  const copied: string[] = attempt(() => JSON.parse(Deno.readTextFileSync(record))) ?? [];
+  if (copied.join("\0") === wanted.join("\0")) return;
+  for (const path of new Set(copied).difference(new Set(wanted))) attempt(() => Deno.removeSync(join(mirror, path)));
+  Deno.mkdirSync(mirror, { recursive: true, mode: 0o700 });
+  writeAtomic(record, JSON.stringify(wanted));
 }
 
 /**
@@ -109,8 +108,8 @@ function removeStale(mirror: string, path: string, wanted: Set<string>): void {
  */
 export function mirrorSkill(folder: SkillFolder, dataHome: string): string {
   const mirror = join(dataHome, "runs", keyOf(folder.overlay ?? folder.skill.real));
-  const paths = new Set(walk(folder));
-  removeStale(mirror, "", paths);
+  const paths = [...walk(folder)];
+  removeStale(mirror, paths);
   for (const path of paths) {
     const source = attempt(() => folder.locate(path));
     const copy = join(mirror, path);

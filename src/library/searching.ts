@@ -68,7 +68,11 @@ export class Searcher {
     const { ranked, scores } = ranking;
     const typed = query.trim().normalize("NFC");
     // An exact name comes first; the more exact, the later it is moved there.
-    for (const name of new Set([typed.toLowerCase().replace(/[\s_]+/g, "-"), typed.toLowerCase(), typed])) {
+    const hyphenated = (text: string): string => text.toLowerCase().replace(/[\s_]+/g, "-");
+    const alike = ranked.slice(0, 100).map(({ header }) => header.name).filter((name) =>
+      name.length === typed.length && hyphenated(name) === hyphenated(typed)
+    );
+    for (const name of [...new Set([typed, hyphenated(typed), ...alike])].reverse()) {
       for (const skill of this.library.shelf.rows(name).reverse()) {
         const [place, score] = [ranked.indexOf(skill), (scores[0] ?? 0) + 1];
         if (place >= 0) (ranked.splice(place, 1), scores.splice(place, 1));

@@ -1,12 +1,13 @@
 // The scan: a picture of one root's folders that is kept current one folder at a time.
 import { basename, dirname } from "node:path";
 import type { Root } from "../config/types.ts";
-import { isSkillFileName } from "../format/spec.ts";
+import type { Header } from "../format/header.ts";
+import { isSkillFileName, SKILL_FILE } from "../format/spec.ts";
 import { lstatOf, realOf, stampOf, statOf } from "../shared/disk.ts";
-import { errorCode, messageOf } from "../shared/errors.ts";
+import { attempt, errorCode, messageOf } from "../shared/errors.ts";
 import { child, isHiddenName, isWithin, toSlashes } from "../shared/paths.ts";
 import { escapesThroughLink } from "./guard.ts";
-import { isVirtualEnvironment, type Role, roleOf, skillFileAmong } from "./layout.ts";
+import { isVirtualEnvironment, type Role, skillFileAmong } from "./layout.ts";
 import type { Reading, Skill, Skipped } from "./skill.ts";
 
 export interface Folder {
@@ -37,6 +38,7 @@ export interface TreeListener {
   filesChanged(path: string, before: string | undefined, after: string | undefined): void;
   /** Whether the scan must stay out of this real path. */
   isOffLimits(real: string): boolean;
+  roleOf(name: string, parent: Folder): Role | undefined;
   read(dir: string, file: string, info: Deno.FileInfo, stamp: string): Reading;
 }
 
@@ -66,11 +68,38 @@ export class Tree {
     return this.folders.get(this.root.path);
   }
 
-  get skipped(): Skipped[] {
-    return [...this.folders.values()].flatMap(({ path, file, reading, unreadable }) => {
-      const reason = unreadable ?? reading?.problem;
-      return reason ? [{ path: file ?? path, reason }] : [];
-    });
+  /** The folders whose SKILL.md cannot be served. */
+  get broken(): Folder[] {
+    return this.folders.values().filter(({ reading, unreadable }) => !!(unreadable ?? reading?.problem)).toArray();
+  }
+
+  get brokenLinks(): Skipped[] {
+    const dangling = [...this.#polled].filter(([path, identity]) =>
+      identity === "" && this.#containers.has(dirname(path))
+    );
+    return dangling.filter(([path]) => !isSkillFileName(basename(path)) && lstatOf(path))
+      .map(([path]) => ({
+        path,
+        reason: `it links to ${attempt(() => Deno.readLinkSync(path))}, which does not exist`,
+      }));
+  }
+
+  #skillOf({ path: dir, real }: Folder, file: string, reading: Reading, header: Header): Skill {
+    return {
+      root: this.root,
+      dir,
+      real,
+      file,
+      path: toSlashes(file.slice(child(this.root.path, "").length)),
+      header,
+      reading,
+    };
+  }
+
+  /** A broken skill under its folder's name, so that it can still be validated, mended or trashed. */
+  standInFor(folder: Folder): Skill {
+    const { name, file = child(folder.path, SKILL_FILE), reading = { stamp: "", size: 0 } } = folder;
+    return this.#skillOf(folder, file, reading, { name, description: "" });
   }
 
   /** Brings the whole tree up to date. Unchanged files cost a stat. */
@@ -85,6 +114,8 @@ export class Tree {
   touch(path: string, replaced: boolean): void {
     const parent = this.folders.get(dirname(path));
     const known = this.folders.get(path);
+    // A link that is still there is polled again when it is next followed or read.
+    if (replaced && !known && !isSkillFileName(basename(path))) this.#polled.delete(path);
     if (known && !replaced) this.#visit(known, false);
     else if (known || !parent) this.#replace(path);
     if (parent && (parent.listing !== undefined || isSkillFileName(basename(path)))) this.#visit(parent, false);
@@ -142,7 +173,7 @@ export class Tree {
 
   #follow(path: string): void {
     const parent = this.folders.get(dirname(path));
-    const role = parent && roleOf(basename(path), parent);
+    const role = parent && this.listener.roleOf(basename(path), parent);
     if (!parent || !role || role === "notes" || this.folders.has(path)) return;
     const [info, real] = [statOf(path), realOf(path)];
     if (info && !info.isDirectory) return;
@@ -153,7 +184,7 @@ export class Tree {
   }
 
   #enter(parent: Folder, name: string, linkTarget?: string): void {
-    const role = roleOf(name, parent);
+    const role = this.listener.roleOf(name, parent);
     const [path, real] = [child(parent.path, name), linkTarget ?? child(parent.real, name)];
     const linked = parent.linked || linkTarget !== undefined;
     if (!role || this.listener.isOffLimits(real)) return;
@@ -258,17 +289,7 @@ export class Tree {
     }
     folder.file = file;
     folder.reading = reading;
-    folder.skill = file && reading?.header
-      ? {
-        root: this.root,
-        dir: folder.path,
-        real: folder.real,
-        file,
-        path: toSlashes(file.slice(child(this.root.path, "").length)),
-        header: reading.header,
-        reading,
-      }
-      : undefined;
+    folder.skill = file && reading?.header ? this.#skillOf(folder, file, reading, reading.header) : undefined;
     if (folder.skill) this.listener.skillAdded(folder.skill);
   }
 }

@@ -20,14 +20,15 @@ export interface WatchListener {
 }
 
 /** The folders that Deno's recursive watch will enter. It follows every link, and cannot be stopped once it is off. */
-function* reachable(path: string, reals: string[]): Generator<string> {
+function* reachable(path: string, reals: string[], links: string[]): Generator<string> {
   yield path;
   for (const { name, isDirectory, isSymlink } of entriesOf(path)) {
     const inner = child(path, name);
     const real = isDirectory ? child(reals.at(-1)!, name) : isSymlink && statOf(inner)?.isDirectory && realOf(inner);
     if (!real || reals.includes(real)) continue;
     if (isSymlink && isWithin(real, reals[0])) throw new Error(`${inner} links to a folder above its root`);
-    yield* reachable(inner, [...reals, real]);
+    if (isSymlink) links.push(inner);
+    yield* reachable(inner, [...reals, real], links);
   }
 }
 
@@ -35,6 +36,8 @@ function* reachable(path: string, reals: string[]): Generator<string> {
 export class Watcher {
   readonly #byReal = new Map<string, Folder[]>();
   readonly #anchors = new Set<Folder>();
+  /** The system has one watch for a folder however it is reached, and drops it when any of these goes. */
+  #links: string[] = [];
   #current?: { watcher: Deno.FsWatcher; ended: Promise<void> };
   #state: "stale" | "starting" | "watching" | "failed" = "watching";
 
@@ -55,7 +58,7 @@ export class Watcher {
     const aliases = this.#byReal.get(folder.real)?.filter((other) => other !== folder) ?? [];
     if (aliases.length > 0) this.#byReal.set(folder.real, aliases);
     else this.#byReal.delete(folder.real);
-    // The system has one watch for a folder however it is reached, and drops it with any of the paths.
+
     if (this.#anchors.delete(folder)) this.renew();
   }
 
@@ -93,7 +96,8 @@ export class Watcher {
     const anchors = this.#outermost();
     if (anchors.length > MAX_ANCHORS) throw new Error(`more than ${MAX_ANCHORS} folders are linked from elsewhere`);
     let count = 0;
-    for (const _ of anchors.values().flatMap(({ path, real }) => reachable(path, [real]))) {
+    this.#links = [];
+    for (const _ of anchors.values().flatMap(({ path, real }) => reachable(path, [real], this.#links))) {
       if (++count > 3 * this.#byReal.size + MAX_EXTRA_FOLDERS) throw new Error("the roots hold too many other folders");
       if (count % 100 === 0) await sleep(0);
     }
@@ -130,6 +134,7 @@ export class Watcher {
 
   /** The system names a folder by only one of the paths that lead to it. */
   #report(path: string, replaced: boolean): void {
+    if (replaced && this.#links.some((link) => link.startsWith(path) && isWithin(path, link))) this.renew();
     const folder = dirname(path);
     const isAnchor = this.#anchors.values().some((anchor) => anchor.path === path || anchor.real === path);
     const parents = this.#byReal.get(folder) ?? (isAnchor ? undefined : this.#byReal.get(realOf(folder) ?? ""));

@@ -19,13 +19,17 @@ const FORMATS: Record<string, RegExp> = {
     /BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\\[nr]|\s|[\w-]{1,20}: .{1,80}\n){0,40}[A-Za-z\d+/]{20}[^-]{0,20000}/,
 };
 const KINDS = Object.keys(FORMATS);
-const ANY_FORMAT = new RegExp(`\\b(?:${Object.values(FORMATS).map(({ source }) => `(${source})`).join("|")})`, "g");
+const ANY_FORMAT = new RegExp(Object.values(FORMATS).map(({ source }) => `(${source})`).join("|"), "g");
+/** The end of a word, unless it is an escape such as `\n` or `%3D`. */
+const WORD_END = /[A-Za-z\d]$(?<!\\[nrt]|%[\dA-F]{2})/;
 const PLACEHOLDER = /x{6}|example|your[_-]|placeholder|redacted|0{10}/i;
 const ASSIGNED = /((?:key|token|secret|password)\w{0,20}["']?\s{0,3}[:=]\s{0,3}["']?)([\w+/=-]{16,})/gi;
 
 export function* checkCredentials(text: string): Generator<Breach<RuleName>> {
   for (const match of text.matchAll(ANY_FORMAT)) {
-    if (PLACEHOLDER.test(match[0].slice(0, 100))) continue;
+    if (
+      PLACEHOLDER.test(match[0].slice(0, 100)) || WORD_END.test(text.slice(Math.max(0, match.index - 3), match.index))
+    ) continue;
     const kind = KINDS[match.findLastIndex((group) => group !== undefined) - 1];
     yield { rule: "credential", message: `${kind} is written here`, at: match.index };
   }
@@ -34,5 +38,11 @@ export function* checkCredentials(text: string): Generator<Breach<RuleName>> {
 /** For all that a report quotes. It hides more than the rule reports, and keeps the length, so columns still hold. */
 export function redact(text: string): string {
   const stars = (secret: string): string => secret.replace(/[^\r\n]/g, "*");
-  return text.replace(ANY_FORMAT, stars).replace(ASSIGNED, (_, label: string, secret: string) => label + stars(secret));
+  const known = text.replace(ANY_FORMAT, stars);
+  // A recognisable key often stands beside its unrecognisable secret.
+  const masked = known === text
+    ? text
+    : known.replace(/[\w+/=-]{16,}/g, (run) => /\d/.test(run) || !/[/_-]/.test(run) ? stars(run) : run);
+  const hideSecond = (_: string, label: string, secret: string): string => label + stars(secret);
+  return masked.replace(ASSIGNED, hideSecond).replace(/(:\/\/[^\s:/@]{0,100}:)([^\s@]{1,200})(?=@)/g, hideSecond);
 }

@@ -3,7 +3,7 @@ import { rewriteEntry, splice } from "../format/edit.ts";
 import { type Entry, findEntry, nestedBlock, splitEntries, valueText } from "../format/entries.ts";
 import { type Frontmatter, readFrontmatter, textField } from "../format/frontmatter.ts";
 import { splitWords } from "../format/header.ts";
-import { asProse, parseEntry, tabsToSpaces } from "../format/repair.ts";
+import { asProse, parseValue, tabsToSpaces, trailingComment } from "../format/repair.ts";
 import { nameProblem, type SpecRule } from "../format/spec.ts";
 import { dumpYaml, isPlainString, locateNodes, quoteYaml } from "../format/yaml.ts";
 import { lineEnding } from "../shared/text.ts";
@@ -11,41 +11,40 @@ import { lineEnding } from "../shared/text.ts";
 type Repair = (frontmatter: Frontmatter, folder: string) => string | undefined;
 
 function quoteEntry(source: string, entry: Entry, text: string): string {
-  const ending = /(?:\r\n|\r|\n)$/.exec(valueText(source, entry))?.[0] ?? "";
-  return splice(source, entry.valueStart - 1, entry.end, `: ${quoteYaml(text)}${ending}`);
+  const raw = valueText(source, entry);
+  const ending = /(?:\r\n|\r|\n)$/.exec(raw)?.[0] ?? "";
+  return splice(source, entry.valueStart - 1, entry.end, `: ${quoteYaml(text)}${trailingComment(raw)}${ending}`);
 }
 
-/** A broken list or mapping, or text that runs on past a blank line, could have been meant in several ways. */
+/** A broken list or mapping, or a later line that could be a field of its own, may have been meant in several ways. */
 function isPlainlyProse(entry: Entry, raw: string): boolean {
-  if (/[\r\n][ \t]*[\r\n]+\S/.test(raw.replaceAll("\r\n", "\n"))) return false;
-  return entry.key === "description" || entry.key === "argument-hint" || /^[ \t]*[^\s[{#]/.test(raw);
+  const later = raw.split(/[\r\n]+/).slice(1).filter((line) => line.trim() !== "");
+  if (later.some((line) => !/^\s/.test(line.slice(entry.indent.length)) || /^\s*(?:- |[a-z][\w-]*[:：])/.test(line))) {
+    return false;
+  }
+  return entry.key === "description" || entry.key === "argument-hint" ||
+    (later.length === 0 && /^[ \t]*[^\s[{#-]/.test(raw));
 }
 
 function quoteBadEntries(source: string, depth = 0): string {
   return splitEntries(source).reduceRight((text, entry) => {
-    if (parseEntry(source, entry)) return text;
-    const block = entry.key === "description" || depth > 3 ? undefined : nestedBlock(source, entry);
-    if (block) return splice(text, block.start, entry.end, quoteBadEntries(block.text, depth + 1));
     const raw = valueText(source, entry);
-    const spaced = tabsToSpaces(source.slice(entry.start, entry.end));
-    if (parseEntry(spaced, { ...entry, start: 0, end: spaced.length })) {
-      return splice(text, entry.start, entry.end, spaced);
+    const valid = [raw, tabsToSpaces(raw)].find((form) => parseValue(form, entry));
+    if (valid !== undefined) {
+      return splice(text, entry.valueStart - 1, entry.end, `:${valid.replace(/^\xa0|^(?=\S)/, " ")}`);
     }
+    const block = entry.key === "description" || depth > 3 ? undefined : nestedBlock(source, entry);
+    if (block) return splice(text, block.start, entry.end, quoteBadEntries(tabsToSpaces(block.text), depth + 1));
     return isPlainlyProse(entry, raw) ? quoteEntry(text, entry, asProse(raw)) : text;
   }, source);
 }
 
-const quoteValues: Repair = ({ source, syntaxError }) => {
-  if (!syntaxError) return undefined;
-  const keepsTabs = splitEntries(source).every((entry) => !nestedBlock(source, entry)?.text.match(/^ *\t/m));
-  return quoteBadEntries(keepsTabs ? source : tabsToSpaces(source));
-};
+const quoteValues: Repair = ({ source, syntaxError }) => syntaxError && quoteBadEntries(source);
 
 const quoteHash: Repair = (frontmatter) => {
   const { source, cutAtHash } = frontmatter;
-  return cutAtHash?.restored
-    ? quoteEntry(source, findEntry(source, "description")!, textField(frontmatter, "description")!)
-    : undefined;
+  const entry = cutAtHash?.restored ? findEntry(source, "description") : undefined;
+  return entry && quoteEntry(source, entry, textField(frontmatter, "description")!);
 };
 
 const addName: Repair = (frontmatter, folder) => {
@@ -60,10 +59,12 @@ const addName: Repair = (frontmatter, folder) => {
 
 const joinTools: Repair = ({ source, fields, text }) => {
   const [tools, entry] = [fields["allowed-tools"], findEntry(source, "allowed-tools")];
-  if (!entry || !Array.isArray(tools) || !tools.every((tool) => splitWords(tool)?.[0] === tool)) return undefined;
+  if (!entry || !Array.isArray(tools) || !tools.every((tool) => splitWords(tool)?.[0] === tool && !/#/.test(tool))) {
+    return undefined;
+  }
   const [, ...laterLines] = valueText(source, entry).split(/\r\n|\r|\n/);
   // The list's own comments move below the joined line.
-  const comments = laterLines.flatMap((line) => /(?:^|\s)(#[^"']*)$/.exec(line)?.[1] ?? []);
+  const comments = laterLines.flatMap((line) => /#.*/.exec(line)?.[0] ?? []);
   const ending = lineEnding(text);
   const joined = rewriteEntry(source, entry, tools.join(" "), ending) +
     comments.map((comment) => comment + ending).join("");

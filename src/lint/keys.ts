@@ -1,17 +1,10 @@
 // Frontmatter rules beyond the spec's own.
 import { distance } from "fastest-levenshtein";
 import { type Frontmatter, textField } from "../format/frontmatter.ts";
-import { type Breach, SPEC_KEYS } from "../format/spec.ts";
+import { BOOLEAN_KEYS, HOST_KEYS, SPEC_KEYS } from "../format/keys.ts";
+import type { Breach } from "../format/spec.ts";
 import { quote } from "../shared/text.ts";
 import type { RuleName } from "./rules.ts";
-
-const BOOLEAN_KEYS = ["disable-model-invocation", "user-invocable", "background"];
-/** Documented by Claude Code or Cursor. */
-const HOST_KEYS = [
-  ...BOOLEAN_KEYS,
-  ..."when_to_use argument-hint arguments disallowed-tools model effort context agent hooks paths shell globs icon color"
-    .split(" "),
-];
 
 /** Short keys are one letter away from many real words, so only long or required ones are guessed at. */
 function similarKeys(key: string): string[] {

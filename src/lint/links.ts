@@ -7,7 +7,7 @@ import type { RuleName } from "./rules.ts";
 
 /** Finds more than Markdown does, but quickly. The parser only runs to confirm a link that would be reported. */
 const MAYBE_LINK =
-  /\](?:\(|:)[ \t]*(?:<([^<>\n]{1,500})>|((?:[^\s()]|\([^\s()]{0,100}\)){1,500}))|\b(?:href|src)=["']([^"'\n]{1,500})["']/g;
+  /\](?:\(\s{0,20}|:[ \t]*)(?:<([^<>\n]{1,500})>|((?:[^\s()]|\([^\s()]{0,100}\)){1,500}))|\b(?:href|src)=["']?((?<=["'])[^"'\n]{1,500}|[^\s"'>]{1,500})/g;
 /** URLs, anchors, absolute paths, template variables, and stand-ins such as `(url)` or `(...)`. */
 const NOT_A_FILE = /^(?:[a-z][a-z\d+.-]*:|[#/?~@]|\.{3}|…|[a-z_-]+$|[A-Z_]*(?:URL|LINK)[A-Z_]*$)|[{}$<>*[\]]/;
 

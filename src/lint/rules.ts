@@ -34,7 +34,7 @@ const SPEC_RULES: Record<SpecRule, Rule> = {
   "yaml": rule(
     ALWAYS,
     "Frontmatter is not valid YAML",
-    "Put the value in quotes; --fix does so where the meaning is plain",
+    "Give each key once, with a plain space after its colon, and quote values that hold punctuation; --fix does what is plain",
   ),
   "name-missing": rule(ALWAYS, "There is no name", "Add a name equal to the folder's; --fix does so"),
   "name-format": rule(

@@ -1,12 +1,12 @@
 // Validates the skills that the scan found, those it could not serve too.
 import picomatch from "picomatch";
-import { basename, join, relative } from "node:path";
+import { basename, isAbsolute, join, relative } from "node:path";
 import { textField } from "../format/frontmatter.ts";
 import { SkillFolder } from "../library/guard.ts";
 import type { Library } from "../library/library.ts";
 import { candidates, openSkill } from "../library/lookup.ts";
 import { ownerOf, throughRoot } from "../library/placement.ts";
-import { readSkillHead, readSkillText, type Skill } from "../library/skill.ts";
+import { readSkillHead, readSkillText } from "../library/skill.ts";
 import type { Folder, Tree } from "../library/tree.ts";
 import { writeAtomic } from "../shared/atomic.ts";
 import { attempt, Refusal } from "../shared/errors.ts";
@@ -41,21 +41,7 @@ function subjectsOf(library: Library): Subject[] {
 
 /** A skill's own files, without its overlay or nested skills, whether or not it can be served. */
 function folderOf({ tree, found }: Subject): SkillFolder {
-  const standIn = (file: string): Skill => ({
-    root: tree.root,
-    dir: found.path,
-    real: found.real,
-    file,
-    path: toSlashes(relative(tree.root.path, file)),
-    header: { name: found.name, description: "" },
-    reading: { stamp: "", size: 0 },
-  });
-  return new SkillFolder(
-    found.skill ?? standIn(found.file ?? join(found.path, "SKILL.md")),
-    undefined,
-    [],
-    (dir) => !tree.folders.get(dir)?.file,
-  );
+  return new SkillFolder(found.skill ?? tree.standInFor(found), undefined, [], (dir) => !tree.folders.get(dir)?.file);
 }
 
 async function fix(
@@ -86,7 +72,8 @@ async function fix(
 async function lintSubjects(library: Library, subjects: Subject[], options: LintOptions): Promise<LintReport> {
   const globs = options.ignore.map((glob) => glob.replace(/^\.\/|\/$/g, "")).filter(Boolean)
     .flatMap((glob) => glob.includes("/") ? glob : `**/${glob}`);
-  const isIgnored = picomatch(globs.flatMap((glob) => [glob, `${glob}/**`]), { dot: true });
+  const [isIgnored, isIgnoredAbsolutely] = [globs, globs.filter(isAbsolute)]
+    .map((some) => picomatch(some.flatMap((glob) => [glob, `${glob}/**`]), { dot: true }));
   const report: LintReport = { skills: 0, findings: [], envFiles: [], fixed: [], emptyRoots: [] };
   const read = options.fix || readsContent(options) ? readSkillText : readSkillHead;
   const shownRoots = new Map<Tree, string>();
@@ -101,8 +88,10 @@ async function lintSubjects(library: Library, subjects: Subject[], options: Lint
     const shownDir = [shownRoot, folder.skill.path.slice(0, -folder.fileName.length - 1)];
     const show = (inner: string): string | undefined => {
       const path = [...shownDir, toSlashes(inner)].filter(Boolean).join("/");
-      const forms = globs.length > 0 ? [path.replace(/^(?:\.\.\/)+/, ""), toSlashes(join(found.path, inner))] : [];
-      return forms.some((form) => isIgnored(form)) ? undefined : path;
+
+      const isLeftOut = globs.length > 0 &&
+        (isIgnored(path.replace(/^(?:\.\.\/)+/, "")) || isIgnoredAbsolutely(toSlashes(join(found.path, inner))));
+      return isLeftOut ? undefined : path;
     };
     const path = show(folder.fileName);
     if (!path) continue;

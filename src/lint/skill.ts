@@ -5,7 +5,7 @@ import { MetadataError, readScriptMetadata } from "../format/pep723.ts";
 import { type Breach, checkSpec } from "../format/spec.ts";
 import { listFolder } from "../library/files.ts";
 import type { SkillFolder } from "../library/guard.ts";
-import { entriesOf } from "../shared/disk.ts";
+import { entriesOf, statOf } from "../shared/disk.ts";
 import { attempt, isExpected, messageOf } from "../shared/errors.ts";
 import { MIB } from "../shared/limits.ts";
 
@@ -48,7 +48,7 @@ function pathFinder(dir: string): FindPath {
       if (!alike) return undefined;
       found.push(alike.find((name) => name.normalize("NFC") === segment) ?? alike[0]);
     }
-    return found.join("/").normalize("NFC") || ".";
+    return statOf(join(dir, ...found)) && (found.join("/").normalize("NFC") || ".");
   };
 }
 

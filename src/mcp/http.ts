@@ -13,6 +13,10 @@ import { Service } from "./server.ts";
 
 const DRAIN_MS = 25_000;
 
+/** A cancellation comes in a request of its own, and clients number their calls alike. This id only tells them apart. */
+const CLIENT_HEADER = "mcp-session-id";
+const streaming = new Map<string, { close(): Promise<void> }>();
+
 /** Undefined when the body is too large. */
 async function readBody(request: Request): Promise<string | undefined> {
   const declared = request.headers.get("content-length");
@@ -48,8 +52,20 @@ async function answer(service: Service, request: Request, completed: Promise<voi
     keepAliveMs: 1_000,
   });
   await server.connect(transport);
-  if (needsStream) completed.catch(() => {}).then(() => server.close());
-  return await transport.handleRequest(request, { parsedBody });
+  const clientId = request.headers.get(CLIENT_HEADER);
+  const keyOf = (id: unknown): string => JSON.stringify([clientId, id]);
+  if (parsedBody.method === "notifications/cancelled") {
+    await streaming.get(keyOf(parsedBody.params?.requestId))?.close();
+  }
+  if (needsStream) {
+    if (clientId) streaming.set(keyOf(parsedBody.id), server);
+    completed.catch(() => {}).then(() => (streaming.delete(keyOf(parsedBody.id)), server.close()));
+  }
+  const response = await transport.handleRequest(request, { parsedBody });
+  if (parsedBody.method === "initialize" && service.context.toolsets.includes("run")) {
+    response.headers.set(CLIENT_HEADER, crypto.randomUUID());
+  }
+  return response;
 }
 
 /** Serves until `stopped` resolves, then finishes the requests that it has. */

@@ -6,12 +6,27 @@ const MASK = "***";
 /** Masking shorter values, such as `1` or `on`, would garble the output and hide nothing. */
 const MIN_SECRET_LENGTH = 4;
 
+/** As JavaScript and Python write a value in JSON, in a `repr` and in a URL. */
+function escapedForms(value: string): string[] {
+  const hex = (character: string, digits: number): string => character.charCodeAt(0).toString(16).padStart(digits, "0");
+  const json = JSON.stringify(value).slice(1, -1);
+  const repr = json.replaceAll('\\"', '"');
+  const url = encodeURIComponent(value).replace(/[!'()*]/g, (character) => `%${hex(character, 2).toUpperCase()}`);
+  const inUrls = [encodeURIComponent(value), url, url.replaceAll("%2F", "/"), url.replaceAll("%20", "+")];
+  return [
+    json,
+    json.replace(/[^\x00-\x7f]/g, (unit) => `\\u${hex(unit, 4)}`),
+    repr,
+    repr.replaceAll("'", "\\'"),
+    ...inUrls,
+  ];
+}
+
 /** Each value as a program is likely to print it. */
 export function secretForms(values: string[]): string[] {
   const forms = values.flatMap((value) => [
     value,
-    JSON.stringify(value).slice(1, -1),
-    encodeURIComponent(value.toWellFormed()),
+    ...escapedForms(value.toWellFormed()),
     ...value.split(/[\r\n]+/).map((line) => line.trim()).filter((line) => line.length >= 2 * MIN_SECRET_LENGTH),
   ]);
   return [...new Set(forms)].filter((form) => form.length >= MIN_SECRET_LENGTH && !/^(?:true|false)$/i.test(form));

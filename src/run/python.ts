@@ -1,6 +1,8 @@
 // Runs a model's own Python, which imports from several skills.
-import { join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { mergeMetadata, readScriptMetadata, type ScriptMetadata } from "../format/pep723.ts";
+import { importsOf } from "../format/python.ts";
+import type { PythonModules } from "../library/python-modules.ts";
 import type { Script } from "../library/scripts.ts";
 import type { Session } from "../sandbox/session.ts";
 import { removeTree, writeAtomic } from "../shared/atomic.ts";
@@ -24,8 +26,7 @@ export interface PythonRequest {
 
 interface Reference {
   script: Script;
-  /** The top-level names that the skill offers to `import`. */
-  modules: string[];
+  modules: PythonModules;
   hasFile(path: string): Promise<boolean>;
 }
 
@@ -33,26 +34,40 @@ async function resolveReference(session: Session, given: string): Promise<Refere
   const [, name, path] = /^(.+):([^:]+\.py)$/s.exec(given) ?? [];
   if (!name) throw new Refusal(`Cannot use reference ${quote(given)}: write it as skill:path/file.py`);
   const describe = (file: string): Promise<Script> => session.use((library) => library.script(name, file));
-  const [script, modules] = await Promise.all([describe(path), session.use((library) => library.pythonModules(name))]);
+  const [script, modules] = await Promise.all([
+    describe(path),
+    session.use((library) => library.pythonModules(name, path)),
+  ]);
   const hasFile = (file: string): Promise<boolean> => describe(file).then((found) => found.path === file, () => false);
   return { script, modules, hasFile };
 }
 
 /** Python would silently take whichever comes first on its path. */
-async function assertUnambiguous(references: Reference[]): Promise<void> {
+async function assertUnambiguous(references: Reference[], code: string): Promise<void> {
+  const used = new Set([...importsOf(code), ...references.flatMap(({ modules }) => modules.imported)]);
   for (const { script, modules } of references) {
     const top = script.path.split("/")[0].replace(/\.py$/, "");
     for (const other of references.filter((reference) => reference.script.skillDir !== script.skillDir)) {
-      const sharesTop = other.modules.includes(top) ||
-        (modules.includes(top) && other.script.path.startsWith(`${top}/`));
-      if (!sharesTop && !await other.hasFile(script.path)) continue;
-      const module = sharesTop ? top : script.path.replace(/\.py$/, "").replaceAll("/", ".");
+      const clash = await other.hasFile(script.path)
+        ? script.path.replace(/\.py$/, "").replaceAll("/", ".")
+        : other.modules.offered.find((name) => name === top || (used.has(name) && modules.offered.includes(name)));
+      if (clash === undefined) continue;
       throw new Refusal(
-        `Skills ${quote(script.skill)} and ${quote(other.script.skill)} both have a module named ${quote(module)}: ` +
+        `Skills ${quote(script.skill)} and ${quote(other.script.skill)} both have a module named ${quote(clash)}: ` +
           "rename one, or use them in separate calls",
       );
     }
   }
+}
+
+/** A local package's path starts from its own script, which the merged metadata is not beside. */
+function withAbsoluteSources({ metadata, file }: Script): ScriptMetadata | undefined {
+  const { sources = {} } =
+    (metadata?.tool as { uv?: { sources?: Record<string, { path?: string }> } } | undefined)?.uv ?? {};
+  for (const source of Object.values(sources).flat()) {
+    if (typeof source.path === "string") source.path = resolve(dirname(file), source.path);
+  }
+  return metadata;
 }
 
 /** uv keeps one environment for each script path, so each set of requirements gets a file of its own. */
@@ -75,16 +90,14 @@ export function runPython(session: Session, request: PythonRequest, signal?: Abo
   const { code, skill_references = [], timeout = LIMITS.runSeconds } = request;
   return inSlot(async () => {
     const references = await Promise.all(skill_references.map((given) => resolveReference(session, given)));
-    await assertUnambiguous(references);
+    await assertUnambiguous(references, code);
     const scripts = references.map(({ script }) => script);
-    const blocks = [metadataOf(code), ...scripts.map(({ metadata }) => metadata)].filter((block) =>
-      block !== undefined
-    );
+    const blocks = [metadataOf(code), ...scripts.map(withAbsoluteSources)].filter((block) => block !== undefined);
     const installer = installerFor(session, signal);
     const variables = Object.assign({}, ...scripts.map((script) => script.variables));
-    const env = scriptEnvironment(installer.base, variables, [
-      ...new Set(scripts.flatMap((script) => script.importDirs)),
-    ]);
+    // A file's own folder comes last, for the neighbours that it imports when it runs as a script.
+    const importDirs = [...scripts.flatMap((script) => script.importDirs), ...scripts.map(({ file }) => dirname(file))];
+    const env = scriptEnvironment(installer.base, variables, [...new Set(importDirs)]);
 
     const runs = join(installer.dataHome, "runs");
     Deno.mkdirSync(runs, { recursive: true, mode: 0o700 });

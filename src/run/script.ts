@@ -37,9 +37,8 @@ async function workingFolder(
   session: Session,
   name: string,
   skillDir: string,
-  given: string | undefined,
+  given: string,
 ): Promise<string> {
-  if (!given) return skillDir;
   if (!isAbsolute(given)) return await session.use((library) => library.workingFolder(name, given));
   const real = realOf(given);
   const allowed = [skillDir, ...session.projects.paths];
@@ -59,18 +58,16 @@ export function runScript(session: Session, request: ScriptRequest, signal?: Abo
   return inSlot(async () => {
     const script = await session.use((library) => library.script(name, request.script_path));
     const { npmPackage, metadata, variables } = script;
-    const cwd = await workingFolder(session, name, script.skillDir, request.working_dir);
+    const needsCopy = script.isSplit || (npmPackage && script.isProtected) || (script.isBinary && !script.isExecutable);
+    const mirror = needsCopy ? await session.use((library) => library.mirror(name)) : undefined;
+    const home = script.isSplit ? mirror! : script.skillDir;
+    const cwd = request.working_dir ? await workingFolder(session, name, script.skillDir, request.working_dir) : home;
     const installer = installerFor(session, signal);
-    let env = {
-      ...scriptEnvironment(installer.base, variables, script.importDirs),
-      SKILL_DIR: script.skillDir,
-    } as Record<string, string>;
+    let env: Record<string, string> = { ...scriptEnvironment(installer.base, variables, [home]), SKILL_DIR: home };
 
     const python = metadata && await pythonFor(script.file, JSON.stringify(metadata), installer);
     const interpreter = python ? [python] : interpreterOf(script, env);
     if (python) env = activate(python, env);
-    const needsCopy = (npmPackage && script.isProtected) || (script.isBinary && !script.isExecutable);
-    const mirror = needsCopy ? await session.use((library) => library.mirror(name)) : undefined;
     if (npmPackage) await installPackages(join(mirror ?? script.skillDir, npmPackage.folder), npmPackage, installer);
 
     const command = [...interpreter, mirror ? join(mirror, script.path) : script.file, ...args];

@@ -71,7 +71,8 @@ export function createApi(library: Library) {
       (await import("../library/write/env.ts")).setEnv(await writer(), name, change, needsIgnoring),
     script: async (name: string, path: string) => (await scripts()).describeScript(await only(name), path),
     workingFolder: async (name: string, path: string) => (await scripts()).workingFolder(await only(name), path),
-    pythonModules: async (name: string) => (await scripts()).pythonModules(await only(name)),
+    pythonModules: async (name: string, path: string) =>
+      (await import("../library/python-modules.ts")).pythonModules(await only(name), path),
     mirror: async (name: string) => (await scripts()).mirrorSkill(await only(name), library.data.home),
 
     lintServed: async (name: string | undefined, options: LintOptions) =>

@@ -13,6 +13,9 @@ export function substringMatcher(query: string): Matcher {
   };
 }
 
+/** One text is matched without a pause, and this many steps take about a second at worst. */
+const MAX_STEPS_PER_TEXT = 2e8;
+
 /** RE2 takes linear time whatever the pattern. */
 export async function regexMatcher(query: string): Promise<Matcher> {
   const { RE2JS, RE2JSException } = await import("re2js");
@@ -24,6 +27,9 @@ export async function regexMatcher(query: string): Promise<Matcher> {
       );
     }
     return (text) => {
+      if (text.length * pattern.programSize() > MAX_STEPS_PER_TEXT) {
+        throw new Refusal("The pattern is too large for the longest skill here: use a simpler one");
+      }
       if (!pattern.test(text)) return -1;
       const match = pattern.matcher(text);
       return match.find() ? match.start() : -1;

@@ -62,6 +62,11 @@ function completions(word: string, candidates: Iterable<string>): string[] {
   return longer.toArray().sort((a, b) => a.length - b.length).slice(0, 4);
 }
 
+/** The engine stems whatever it is asked for, and a stem's own stem can be shorter still. */
+function wordFor(stem: string): string {
+  return [stem, `${stem}e`, `${stem}al`].find((word) => stemOf(word) === stem) ?? stem;
+}
+
 /** What an unknown word may stand for: first among names and descriptions, then in all the text. */
 function guesses(word: string, store: Store, headWords: Set<string>): string[] {
   if (isUnspaced(word) || !/^\p{L}{2}/u.test(word)) return [];
@@ -70,7 +75,11 @@ function guesses(word: string, store: Store, headWords: Set<string>): string[] {
     return completed.length > 0 || word.length < 4 ? completed : closest(form, candidates);
   };
   const likely = among(headWords, word);
-  return likely.length > 0 ? likely : among(store.stemsStartingWith(word.slice(0, 2)), stemOf(word));
+  if (likely.length > 0) return likely;
+  const stems = store.stemsStartingWith(word.slice(0, 2));
+  // An unfinished word can be longer than its stem.
+  const passed = stems.findLast((stem) => stem.length >= Math.max(6, word.length - 5) && word.startsWith(stem));
+  return (passed ? [passed] : among(stems, stemOf(word))).map(wordFor);
 }
 
 function termsOf(words: string[], store: Store, headWords: () => Set<string>): Term[] {

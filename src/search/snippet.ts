@@ -1,5 +1,5 @@
 import { characterStart, oneLine } from "../shared/text.ts";
-import { isUnspaced, stemOf } from "./words.ts";
+import { isUnspaced, normalize, stemOf } from "./words.ts";
 
 const WIDTH = 180;
 const LEAD = 40;
@@ -35,7 +35,7 @@ export function snippetMaker(words: string[]): (texts: Iterable<string>) => stri
   return (texts) => {
     let best = { value: -1, text: "", at: 0 };
     for (const given of texts) {
-      const text = /[\u00c0-\u1fff\u3040-\u30ff\uac00-\ud7af]/.test(given) ? given.normalize("NFD") : given;
+      const text = /[\u00c0-\u1fff\u3040-\u30ff\uac00-\ud7af]/.test(given) ? normalize(given, "NFD") : given;
       const recent: { at: number; word: number }[] = [];
       if (best.value < 0) best = { value: 0, text, at: 0 };
       for (const match of text.matchAll(pattern).take(MAX_HITS)) {

@@ -13,9 +13,20 @@ function pairs(run: string): string {
   return ` ${characters.map((character, index) => character + (characters[index + 1] ?? "")).join(" ")} `;
 }
 
+/** Normalising takes quadratic time in the number of marks on one letter. No script needs many. */
+export function normalize(text: string, form: "NFKC" | "NFD"): string {
+  return text.replace(/(\p{M}{16})\p{M}+/gu, "$1").normalize(form);
+}
+
+/** The vowel signs of Hebrew and Arabic, which most writing leaves out. */
+const OPTIONAL_MARKS = /[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u0652\u0670]/g;
+
 export function spellOut(text: string): string {
   return text
-    .replace(/[^\x00-\x7f]+/g, (run) => run.normalize("NFKC").replace(UNSPACED, pairs))
+    .replace(
+      /[^\x00-\x7f]+/g,
+      (run) => normalize(run, "NFKC").replace(OPTIONAL_MARKS, "").replaceAll("ß", "ss").replace(UNSPACED, pairs),
+    )
     .replace(/\+\+(?<=\b[a-z]\+\+)/gi, "plusplus ")
     .replace(/#(?<=\b[a-z]#)(?![a-z])/gi, "sharp ")
     .replace(/\.(?<![^\s("'`]\.)([a-z]{2,})/gi, "dot$1 $1");

@@ -10,7 +10,7 @@ export const edit = defineTool({
     name: nameArgument,
     description: storable.optional().describe("New description"),
     body: storable.optional().describe("New whole body"),
-    frontmatter: objectArgument.optional().describe("Fields to set; null removes one"),
+    frontmatter: objectArgument.optional().describe("Fields to replace whole; null removes one"),
     path: z.string().optional().describe("File for old_text (default SKILL.md)"),
     old_text: z.string().optional().describe("Passage that occurs exactly once"),
     new_text: storable.optional().describe("Its replacement"),

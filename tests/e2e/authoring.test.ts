@@ -201,3 +201,52 @@ test("every change and refusal is logged, without content", async (world) => {
   ]);
   assert.doesNotMatch(log, /PRIVATE/);
 });
+
+test("an edit reaches one metadata key, mixed line ends, and a skill that is already broken", async (world) => {
+  world.write({
+    "skills/a/SKILL.md": "---\nname: a\ndescription: A.\nmetadata:\n  x: y\n  team: z\n---\n",
+    "skills/a/f": "h\r\none\ntwo\n",
+    "skills/b/SKILL.md": "---\nname: b\n---\n",
+  });
+  const server = await world.connect();
+  await server.call("skill_edit", { name: "a", frontmatter: { metadata: { team: null } } });
+  await server.call("skill_edit", { name: "a", path: "f", old_text: "one\ntwo", new_text: "1\n2" });
+  await server.call("skill_edit", { name: "b", description: "Mended." });
+  assert.deepEqual([(await server.load("a")).metadata, world.read("skills/a/f"), await server.names()], [
+    { x: "y" },
+    "h\r\n1\n2\n",
+    ["a", "b"],
+  ]);
+  await server.refused(
+    "skill_add_asset",
+    { name: "a", path: "copy/SKILL.md", content: skillText("b") },
+    /second skill/,
+  );
+});
+
+test("what a user added to a protected skill stays within reach, whatever its source does", async (world) => {
+  world.skill("lib/a");
+  const server = await world.connect(["--library", world.path("lib")]);
+  await server.call("skill_add_asset", { name: "a", path: "ref.md", content: "mine" });
+  world.write({ "lib/a/ref.md": "theirs" });
+  const path = "user-skills/a/ref.md";
+  assert.deepEqual((await server.all("skill_list_assets", { name: "a" })).map((row) => row.path), ["ref.md", path]);
+  await server.call("skill_edit", { name: "a", path, old_text: "mine", new_text: "ours" });
+  await server.call("skill_trash_user_asset", { name: "a", path });
+  await server.call("skill_restore", { name: "a" });
+  assert.equal((await server.call("skill_read_asset", { name: "a", path })).data, "ours");
+  const { overlay_directory } = await server.load("a");
+  Deno.renameSync(world.path("lib/a"), world.path("lib/moved"));
+  assert.deepEqual((await world.cli(["doctor", "--json", "--library", world.path("lib")])).json().orphaned_overlays, [
+    overlay_directory,
+  ]);
+});
+
+test("a skill can take the place of a bundled one that already has notes", async (world) => {
+  world.skill("bundled/a");
+  const server = await world.connect([], { env: { SKILLS_DIR: world.path("bundled"), USER_SKILLS_DIR: world.root } });
+  await server.call("skill_store_note", { name: "a", title: "t", content: "c" });
+  await server.call("skill_create", { name: "a", description: "Mine." });
+  const skill = await server.load("a");
+  assert.deepEqual([skill.description, skill.protected, skill.notes], ["Mine.", false, 1]);
+});

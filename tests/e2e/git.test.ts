@@ -56,7 +56,7 @@ test("a ref is a branch, a tag or a commit, and never an option", async (world) 
   assert.equal(await described([], { SKILLS_GIT_URL: world.path("remote"), SKILLS_GIT_BRANCH: "main" }), "Two");
   const missing = await world.cli(["sync", "--git", `${url}#nope`]);
   assert.deepEqual([missing.code, /no branch or tag nope/.test(missing.stdout)], [1, true]);
-  for (const source of ["--upload-pack=touch pwned", `${url}#--upload-pack=x`]) {
+  for (const source of ["http://me:1/2@127.0.0.1:1/r", "--upload-pack=touch pwned", `${url}#--upload-pack=x`]) {
     assert.equal((await world.cli(["sync", `--git=${source}`])).code, 2);
   }
   assert.match(

@@ -82,6 +82,13 @@ test("SIGTERM lets a request finish, and a client that leaves ends its run", asy
   leaver.abort();
   await eventually(() => assert.throws(() => Deno.kill(pid, "SIGCONT")), 10);
 
+  const cancel = new AbortController();
+  server.raw("skill_run_script", { name: "a", script_path: "s.sh", args: ["cancelled"] }, { signal: cancel.signal })
+    .catch(() => {});
+  const cancelled = await started("cancelled");
+  cancel.abort();
+  await eventually(() => assert.throws(() => Deno.kill(cancelled, "SIGCONT")), 10);
+
   const running = server.call("skill_run_script", { name: "a", script_path: "s.sh", args: ["stays"] });
   await started("stays");
   Deno.kill(process.child.pid, "SIGTERM");

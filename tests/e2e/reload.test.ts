@@ -126,3 +126,19 @@ test("a folder that two roots reach is followed through both", async (world) => 
   );
   assert.equal((await server.call("skill_server_info")).counts.shadowed, 0);
 }, isUnix);
+
+test("removing a second path to a folder leaves the first one watched", async (world) => {
+  world.skill("skills/real", "One");
+  world.write({
+    "skills/zalias": { symlink: "real" },
+    "skills/aalias": { symlink: "real" },
+    "skills/lost": { symlink: "gone" },
+  });
+  const server = await world.connect();
+  assert.match((await server.call("skill_list_all")).skipped.first[0].reason, /links to gone/);
+  await sleep(600);
+  for (const link of ["zalias", "aalias"]) Deno.removeSync(world.path("skills", link));
+  await sleep(800);
+  world.skill("skills/real", "Two");
+  await eventually(async () => assert.equal((await server.all("skill_list_all"))[0].description, "Two"), SECONDS);
+}, isUnix);

@@ -266,3 +266,47 @@ test("secrets are stored exactly, privately, and out of git's reach", async (wor
   world.git("skills", "add", "-f", "a/.env");
   await server.refused("skill_set_env", { name: "a", variables: { KEY: "x" } }, /git rm --cached/);
 }, isUnix);
+
+test("a secret is masked in the ways that Python prints it", async (world) => {
+  const code =
+    "import os, json\nfrom urllib.parse import *\nv = os.environ['KEY']\nprint(json.dumps(v), repr(v), quote(v), quote_plus(v))";
+  const server = await runner(world, { "s.py": code, ".env": "KEY=`pä ss/'w\"o!rd99`" });
+  assert.equal((await server.run("s.py")).stdout.trim(), `"***" '***' *** ***`);
+  assert.equal((await world.cli(["env", "a", "KEY", "--skills-dir", world.root])).code, 1);
+  assert.match(world.read("skills/a/.env"), /rd99/);
+}, python);
+
+test("referenced files find their neighbours, and never another skill's", async (world) => {
+  world.skill("skills/b");
+  world.write({
+    "skills/b/other.py": "",
+    "skills/b/main.py": "",
+    "skills/b/clashes.py": "import utils",
+    "skills/b/utils.py": "",
+  });
+  const server = await runner(world, {
+    "scripts/tool.py": "from helper import X",
+    "scripts/helper.py": "X = 1",
+    "main.py": "",
+    "utils.py": "",
+  });
+  const request = (other) => ({
+    code: "from scripts.tool import X; print(X)",
+    skill_references: ["a:scripts/tool.py", other],
+  });
+  assert.equal((await server.call("skill_run_python", request("b:other.py"))).stdout.trim(), "1");
+  await server.refused("skill_run_python", request("b:clashes.py"), /module named "utils"/);
+}, python);
+
+test("a protected skill's scripts see the user's files, and keep what they made", async (world) => {
+  const server = await runner(world, { "s.sh": 'cat "$SKILL_DIR/mine.txt"; echo -n + >> made; cat made' }, {}, [
+    "--library",
+    world.root,
+  ]);
+  await server.call("skill_add_asset", { name: "a", path: "mine.txt", content: "mine" });
+  assert.deepEqual([
+    (await server.run("s.sh")).stdout,
+    (await server.run("s.sh")).stdout,
+    world.exists("skills/a/made"),
+  ], ["mine+", "mine++", false]);
+}, isUnix);

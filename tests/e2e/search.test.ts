@@ -10,7 +10,9 @@ const SKILLS = {
   "plain-c": ["Builds C programs for the net."],
   "managed-code": ["Builds .NET and C# programs."],
   "cluster-care": ["Debugs Kubernetes deployments.", "Restart the flibbertigibbet when it hangs."],
-  "cv-writer": ["Writes a résumé."],
+  "cv-writer": ["Writes a résumé.", "Straße, internationalization"],
+  "Name-Case": ["Other."],
+  "name-case-name-case": ["Name case."],
   "tidy-zh": ["整理园艺笔记并安排浇水"],
   "tidy-ja": ["データベースの移行を計画する"],
 };
@@ -40,6 +42,9 @@ for (const fillers of [0, 200]) {
       "kuberentes": "cluster-care",
       "flibbertigibet": "cluster-care",
       "resume": "cv-writer",
+      "strasse": "cv-writer",
+      "internationaliz": "cv-writer",
+      "name-case": "Name-Case",
       "re\u0301sume\u0301": "cv-writer",
       "浇水": "tidy-zh",
       "水": "tidy-zh",
@@ -102,6 +107,10 @@ test("a damaged or locked cache changes no answer", async (world) => {
   await check();
   const files = () => [...Deno.readDirSync(world.path("data/cache"))].map(({ name }) => world.path("data/cache", name));
   const damages = [
+    (bytes) =>
+      bytes[0] === 83
+        ? bytes
+        : new TextEncoder().encode(new TextDecoder().decode(bytes).replaceAll('"filler-7"', '"fuller-7"')),
     (bytes) => bytes.fill(7),
     (bytes) => bytes.fill(0, 200),
     (bytes) => bytes.subarray(0, bytes.length / 2),

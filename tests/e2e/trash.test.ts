@@ -110,3 +110,21 @@ test("emptying the trash needs confirmation, and deletes only its entries", asyn
     "not-ours.txt",
   ]);
 });
+
+test("restore finds its version after a rename or damage, and never takes another skill's", async (world) => {
+  world.skill("skills/a", "A.", "one");
+  world.skill("skills/b");
+  world.write({ "skills/b/f": "x" });
+  world.commit("skills");
+  const server = await world.connect(["--skills-dir", world.root, "--allow-run"]);
+  const { trash_path } = await server.call("skill_edit", { name: "a", body: "two" });
+  await server.refused("skill_restore", { name: "b", trash_path }, /of skill "a"/);
+  await server.call("skill_set_env", { name: "a", variables: { KEY: "x" } });
+  world.write({ "skills/a/SKILL.md": "" });
+  await server.call("skill_restore", { name: "a" });
+  assert.deepEqual([(await server.load("a")).body, world.git("skills", "check-ignore", "a/.env")], ["one", "a/.env"]);
+  await server.call("skill_trash_user_asset", { name: "b", path: "f" });
+  await server.call("skill_edit", { name: "b", frontmatter: { name: "c" } });
+  await server.call("skill_restore", { name: "c", path: "f" });
+  assert.equal(world.read("skills/b/f"), "x");
+});

@@ -155,3 +155,34 @@ test("--fix repairs only what is plain, changes no other byte, and is done after
   ]);
   assert.match((await world.cli(["validate", "--fix", world.dir])).stdout, /0 files fixed/);
 }, isUnix);
+
+test("--fix never folds one field into another, and keeps comments", async (world) => {
+  const files = {
+    "description: Deploys.\ndisable-model-invocation:true": "description: Deploys.\ndisable-model-invocation: true",
+    "description: Use for: x.  # why\nallowed-tools:\n  - Read # don't add more":
+      'description: "Use for: x."  # why\nallowed-tools: Read\n# don\'t add more',
+    "description: a: b\nmetadata:\n  code: |\n    x\n    \ty":
+      'description: "a: b"\nmetadata:\n  code: |\n    x\n    \ty',
+    "description: d\nlicense: MIT\n  allowed-tools: Read": undefined,
+    "description: d\n<<<<<<< HEAD\nlicense: MIT\n=======\n>>>>>>> main": undefined,
+    "description: d\nallowed-tools: - Read\n  - Grep": undefined,
+  };
+  const text = (yaml, index) => `---\nname: s${index}\n${yaml}\n---\n`;
+  Object.keys(files).forEach((yaml, index) => world.write({ [`s${index}/SKILL.md`]: text(yaml, index) }));
+  await validate(world, "--fix");
+  Object.entries(files).forEach(([yaml, fixed], index) =>
+    assert.equal(world.read(`s${index}/SKILL.md`), text(fixed ?? yaml, index))
+  );
+});
+
+test("a repository that is itself a skill is checked whole, and a key's secret half is not shown", async (world) => {
+  world.skill("examples/repo");
+  world.write({
+    "examples/repo/.claude/skills/bad/SKILL.md": "junk",
+    "examples/repo/k.csv": `${["AKIA", "Q8ZR4LM2VT7NP1KC"].join("")},q8Zr4Lm2/Vt7Np1Kc9Xw3Hs6`,
+    "examples/repo/k.json": `"a\\n${TOKEN}"`,
+  });
+  const { stdout } = await world.cli(["validate", "--ignore", "examples"], { cwd: world.path("examples/repo") });
+  assert.match(stdout, /Checked 2 skills: 3 errors/);
+  assert.doesNotMatch(stdout, /Vt7Np/);
+});

@@ -31,6 +31,11 @@ Deno.test("the reader gives the description that its author meant", () => {
     "description: >\n\tTabbed\n\tlines": "Tabbed lines",
     "description: first\ndescription: second": "second",
     "description: 1.10": "1.10",
+    "description: Posts to\n  #general when asked.": "Posts to #general when asked.",
+    'description: "Opens C:\\Users" # note': "Opens C:\\Users",
+    "description: >- On one line": "On one line",
+    "Description: Fixes #12": "Fixes #12",
+    "description: Like:\n<example>\nuser: hi\n</example>\nlicense: MIT": "Like: <example> user: hi </example>",
     "description: Fine\nargument-hint: [a] [b]": "Fine",
     "  name: a\n  description: Indented: all": "Indented: all",
   };
@@ -117,4 +122,20 @@ Deno.test("any frontmatter is either read or refused with a cause", () => {
     }),
     settings(3000),
   );
+});
+
+Deno.test("a mistyped key is still a key", () => {
+  assert.equal(read("description: Deploys.\ndisable-model-invocation:true").userOnly, true);
+  assert.deepEqual([
+    read("name: a\n  description: Indented.").description,
+    read("description: d\nname: a\nversion：1").name,
+  ], ["Indented.", "a"]);
+});
+
+Deno.test("a forgotten closing fence loses no instructions", () => {
+  for (const body of ["# Title\nNever delete files.\n\n---\n\nPart two\n", "Just text\n", "# Only a title\n"]) {
+    const text = `---\nname: a\n\n# comment\ndescription: d\n\n${body}`;
+    const { description, warnings } = readHeader(text, "a", "SKILL.md");
+    assert.deepEqual([description, bodyOf(text), /never closed/.test(warnings[0])], ["d", body, true]);
+  }
 });

@@ -42,6 +42,7 @@ function describe(report: Report): string {
     ),
     "Skipped": skipped.map(({ path, reason }) => plain(`${path}: ${reason}`)),
     "Shadowed": shadowed.map(({ path, by }) => plain(`${path}: an earlier root has this name, in ${by}`)),
+    "Overlays whose skill has moved or gone (move each to its skill's new path)": report.orphaned_overlays.map(plain),
     "Catalog": [
       `${catalog.bytes} of ${catalog.limit} bytes, naming ${catalog.skills} of ${plural(report.skills, "skill")}`,
     ],

@@ -1,4 +1,4 @@
-import { UsageError } from "../../shared/errors.ts";
+import { Refusal, UsageError } from "../../shared/errors.ts";
 import { LIMITS } from "../../shared/limits.ts";
 import { defineCommand, SOURCE_OPTIONS } from "../command.ts";
 import { promptSecret, readInputText } from "../input.ts";
@@ -31,12 +31,12 @@ export default defineCommand({
         "Give only the variable's name. Its value is read from a hidden prompt or stdin, to stay out of your history",
       );
     }
-    const input = {
-      name,
-      variables: key ? { [key]: await readValue(key) } : {},
-      remove: flags.remove,
-      clear: flags.clear,
-    };
+    const value = key && await readValue(key);
+    // Usually the command before the pipe has failed.
+    if (value === "") {
+      throw new Refusal(`The value is empty, so ${key} was left as it was: --remove deletes a variable`);
+    }
+    const input = { name, variables: key && value ? { [key]: value } : {}, remove: flags.remove, clear: flags.clear };
     await runTool(invocation, "run", async () => (await import("../../tools/set-env.ts")).setEnv, input, ({ keys }) => {
       if (keys.length > 0) print(keys.map(plain).join("\n"));
       else printError("The skill has no variables: skillshelf env NAME KEY sets one");

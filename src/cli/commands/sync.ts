@@ -6,8 +6,8 @@ import type { SyncState } from "../../git/mirror.ts";
 
 export function syncTable(states: SyncState[]): string[] {
   const rows = states.map((
-    { source, state, commit, synced_at, error },
-  ) => [source, state, commit?.slice(0, 12) ?? "no copy", error ?? synced_at ?? ""]);
+    { source, state, commit, synced_at, error, warning },
+  ) => [source, state, commit?.slice(0, 12) ?? "no copy", error ?? [synced_at, warning].filter(Boolean).join(", ")]);
   return table(rows, Infinity);
 }
 

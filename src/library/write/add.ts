@@ -1,8 +1,10 @@
+import { readHeader } from "../../format/header.ts";
 import { composeNote, noteSlug, parseNote, timestamp } from "../../format/note.ts";
+import { SKILL_FILE } from "../../format/spec.ts";
 import { lstatOf } from "../../shared/disk.ts";
 import { assertSize, attempt, Refusal } from "../../shared/errors.ts";
 import { LIMITS } from "../../shared/limits.ts";
-import { encode, quote } from "../../shared/text.ts";
+import { decodeText, encode, quote } from "../../shared/text.ts";
 
 import { isNestedSkillFile } from "./edit.ts";
 import type { FileWrite, Writer } from "./writer.ts";
@@ -43,6 +45,16 @@ function assertDistinct(writes: FileWrite[]): void {
   }
 }
 
+/** A SKILL.md in a direct subfolder is a skill of its own. */
+function assertTakesNoName({ library }: Writer, path: string, bytes: Uint8Array): void {
+  const folder = /^(?:skills\/)?([^/]+)\/skill\.md$/i.exec(path)?.[1];
+  const name = folder && attempt(() => readHeader(decodeText(bytes)!, folder, SKILL_FILE).name);
+  if (!name || library.shelf.named(name).length === 0) return;
+  throw new Refusal(
+    `Cannot write ${quote(path)}: it would be a second skill named ${quote(name)}. Put it one folder deeper`,
+  );
+}
+
 export function addAssets(writer: Writer, name: string, assets: NewAsset[], overwrite: boolean): Promise<AddedAsset[]> {
   const contents = assets.map(bytesOf);
   assertSize("The bulk write", contents.reduce((sum, bytes) => sum + bytes.length, 0), LIMITS.bulkBytes);
@@ -59,6 +71,7 @@ export function addAssets(writer: Writer, name: string, assets: NewAsset[], over
         throw new Refusal(`${quote(path)} already exists: set overwrite to replace it`);
       }
       const bytes = contents[index];
+      assertTakesNoName(writer, target.path, bytes);
       return { ...target, bytes, executable: bytes[0] === 0x23 && bytes[1] === 0x21 };
     });
     assertDistinct(writes);

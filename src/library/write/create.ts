@@ -4,7 +4,7 @@ import { readFrontmatter } from "../../format/frontmatter.ts";
 import { readHeader } from "../../format/header.ts";
 import { checkSpec, nameProblem, SKILL_FILE, suggestName } from "../../format/spec.ts";
 import { type TemplateName, TEMPLATES } from "../../format/templates.ts";
-import { tempBeside, writeNew } from "../../shared/atomic.ts";
+import { tempBeside, writeAtomic } from "../../shared/atomic.ts";
 import { lstatOf } from "../../shared/disk.ts";
 import { assertSize, errorCode, Refusal } from "../../shared/errors.ts";
 import { LIMITS } from "../../shared/limits.ts";
@@ -68,14 +68,18 @@ function composeSkill(
   return text;
 }
 
+function writeFiles(dir: string, files: Record<string, string>): void {
+  for (const [path, text] of Object.entries(files)) {
+    Deno.mkdirSync(dirname(join(dir, path)), { recursive: true });
+    writeAtomic(join(dir, path), text, text.startsWith("#!") ? 0o755 : undefined);
+  }
+}
+
 function writeFolder(dir: string, files: Record<string, string>): void {
   const undoRoot = makeFolder(dirname(dir));
   const staging = tempBeside(dir);
   try {
-    for (const [path, text] of Object.entries(files)) {
-      Deno.mkdirSync(dirname(join(staging, path)), { recursive: true });
-      writeNew(join(staging, path), [encode(text)], text.startsWith("#!") ? 0o755 : undefined);
-    }
+    writeFiles(staging, files);
     Deno.renameSync(staging, dir);
   } catch (error) {
     destroy(staging);
@@ -105,13 +109,18 @@ export function createSkill(writer: Writer, request: CreateRequest): Promise<Cre
     const [namesake] = candidates(library, name);
     const takesPlace = namesake && library.roots.indexOf(root) < library.roots.indexOf(namesake.root) &&
       (namesake.root.protected || namesake.root.kind !== root.kind);
-    if (lstatOf(dir) || (namesake && !takesPlace)) {
+    const { files } = TEMPLATES[template];
+    // Under USER_SKILLS_DIR, the overlay of the skill that is replaced is this very folder.
+    const adoptsOverlay = takesPlace && lstatOf(dir) && library.open(namesake).overlay === dir &&
+      ![SKILL_FILE, ...Object.keys(files)].some((file) => lstatOf(join(dir, file)));
+    if ((lstatOf(dir) && !adoptsOverlay) || (namesake && !takesPlace)) {
       throw new Refusal(
-        `Cannot create skill ${quote(name)}: ${namesake?.dir ?? dir} already exists. Edit it, or choose another name`,
+        `Cannot create skill ${quote(name)}: ${
+          lstatOf(dir) ? dir : namesake.dir
+        } already exists. Edit it, or choose another name`,
       );
     }
-    const { files } = TEMPLATES[template];
-    writeFolder(dir, { [SKILL_FILE]: text, ...files });
+    (adoptsOverlay ? writeFiles : writeFolder)(dir, { ...files, [SKILL_FILE]: text });
     library.wrote(dir, true);
     const message = `Created ${dir}${takesPlace ? `, which takes the place of ${namesake.dir}` : ""}`;
     return { created: true, name, path, directory: dir, files: Object.keys(files), message };

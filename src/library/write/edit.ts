@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { replacePassage, setBody, setFields } from "../../format/edit.ts";
+import { readFrontmatter } from "../../format/frontmatter.ts";
 import { type Header, readHeader } from "../../format/header.ts";
 import { isSkillFileName } from "../../format/spec.ts";
 import { isMapping, type Mapping } from "../../format/yaml.ts";
@@ -34,7 +35,7 @@ export interface Edited {
 
 /** Whether the target is the SKILL.md of a skill nested in this one. */
 export function isNestedSkillFile(writer: Writer, target: Target): boolean {
-  return isSkillFileName(basename(target.file)) && writer.library.atPath(target.file) !== undefined;
+  return isSkillFileName(basename(target.file)) && writer.library.atPath(target.file).length > 0;
 }
 
 function assertServable(folder: SkillFolder, text: string): Header {
@@ -47,22 +48,25 @@ function assertServable(folder: SkillFolder, text: string): Header {
   }
 }
 
-function fieldsOf({ frontmatter = {}, description }: EditRequest): Mapping {
+function fieldsOf({ frontmatter = {}, description }: EditRequest, text: string): Mapping {
   const fields: Mapping = { ...frontmatter, ...description === undefined ? {} : { description } };
   if (typeof fields.description === "string") fields.description = fields.description.trim();
   if (Array.isArray(fields["allowed-tools"])) fields["allowed-tools"] = fields["allowed-tools"].join(" ");
   if (isMapping(fields.metadata)) {
-    const entries = Object.entries(fields.metadata).filter(([, value]) => value !== null);
-    fields.metadata = Object.fromEntries(
-      entries.map(([key, value]) => [key, typeof value === "object" ? value : String(value)]),
-    );
+    const given = Object.entries(fields.metadata).map((
+      [key, value],
+    ) => [key, typeof value === "object" ? value : String(value)]);
+    // A null can only mean that the other keys are to stay.
+    const old = given.some(([, value]) => value === null) ? readFrontmatter(text).fields.metadata : undefined;
+    const merged = Object.entries({ ...isMapping(old) ? old : {}, ...Object.fromEntries(given) });
+    fields.metadata = Object.fromEntries(merged.filter(([, value]) => value !== null));
   }
   return fields;
 }
 
 function applyEdit(text: string, request: EditRequest, isSkillFile: boolean): string {
   const { body, old_text, new_text } = request;
-  const fields = fieldsOf(request);
+  const fields = fieldsOf(request, text);
   const changesFields = Object.keys(fields).length > 0;
   if ((old_text === undefined) !== (new_text === undefined) || old_text === "") {
     throw new Refusal("Give both old_text, which must not be empty, and new_text");

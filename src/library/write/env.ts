@@ -1,4 +1,4 @@
-import { editEnv, type EnvChange } from "../../format/dotenv.ts";
+import { editEnv, type EnvChange, parseEnv } from "../../format/dotenv.ts";
 import { setMode, writeAtomic } from "../../shared/atomic.ts";
 import { lstatOf } from "../../shared/disk.ts";
 import { assertSize, Refusal } from "../../shared/errors.ts";
@@ -9,14 +9,12 @@ import { envKeys, readEnvText } from "../env-file.ts";
 import type { SkillFolder } from "../guard.ts";
 import { makeFolder, type Writer } from "./writer.ts";
 
-function ignoreEnv(writer: Writer, folder: SkillFolder): void {
-  const target = { path: ".gitignore", file: folder.target([".gitignore"]), isSkillFile: false };
-  const old = lstatOf(target.file)?.isFile ? Deno.readFileSync(target.file) : new Uint8Array();
-  const ending = lineEnding(new TextDecoder().decode(old));
-  const added = [...old.length === 0 || old.at(-1) === 0x0a ? [] : [""], "/.env", `/.env${TEMP_MARK}*`, ""].join(
-    ending,
-  );
-  writer.put(folder, [{ ...target, bytes: Uint8Array.from([...old, ...encode(added)]) }], "edited");
+/** Only appends, and is kept out of the trash: undoing it would expose the secrets. */
+function ignoreEnv(folder: SkillFolder): void {
+  const file = folder.target([".gitignore"]);
+  const old = lstatOf(file)?.isFile ? Deno.readTextFileSync(file) : "";
+  const lines = [...old === "" || old.endsWith("\n") ? [] : [""], "/.env", `/.env${TEMP_MARK}*`, ""];
+  Deno.writeTextFileSync(file, lines.join(lineEnding(old)), { append: true });
 }
 
 /** Unlike other changes, this keeps no previous version: a secret that is removed should be gone. */
@@ -26,12 +24,17 @@ export function setEnv(writer: Writer, name: string, change: EnvChange, needsIgn
     const file = child(layer.dir, ".env");
     const old = lstatOf(file);
     if (old && !old.isFile) throw new Refusal(`Cannot change the .env of ${quote(name)}: ${file} is not a plain file`);
+    const shipped = folder.overlay ? parseEnv(readEnvText(folder, folder.layers[0])) : {};
     const before = readEnvText(folder, layer);
+    const stuck = change.remove?.find((key) => key in shipped && !(key in parseEnv(before)));
+    if (stuck) {
+      throw new Refusal(`Cannot remove ${quote(stuck)}: it comes with the protected skill. Set a value to override it`);
+    }
     const after = editEnv(before, change);
     assertSize("The .env", encode(after).length, LIMITS.envFileBytes);
     if (after !== before) {
       makeFolder(layer.dir, 0o700);
-      if (needsIgnoring) ignoreEnv(writer, folder);
+      if (needsIgnoring) ignoreEnv(folder);
       writeAtomic(file, after, 0o600);
     } else if (old) setMode(file, 0o600);
     return await envKeys(writer.library.open(folder.skill));

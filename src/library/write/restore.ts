@@ -5,7 +5,7 @@ import { didYouMean } from "../../shared/nearest.ts";
 import { isWithin, splitSkillPath, toFileName } from "../../shared/paths.ts";
 import { quote } from "../../shared/text.ts";
 import type { SkillFolder } from "../guard.ts";
-import { candidates, openOnlySkill } from "../lookup.ts";
+import { candidates, mendable, openOnlySkill } from "../lookup.ts";
 import { ownerOf } from "../placement.ts";
 import { assertMovable } from "./discard.ts";
 import { move } from "./move.ts";
@@ -37,24 +37,31 @@ function homeOf(writer: Writer, entry: TrashEntry): string | undefined {
 
 function choose(writer: Writer, { name, path, trash_path }: RestoreRequest): TrashEntry {
   const { library, trash } = writer;
-  const folders = candidates(library, name).map((skill) => library.open(skill));
+  const served = candidates(library, name);
+  const folders = (served.length > 0 ? served : mendable(library, name)).map((skill) => library.open(skill));
+  const isFromHere = (entry: TrashEntry): boolean =>
+    folders.some((folder) => folder.writeLayer.real === entry.directory);
+  if (trash_path) {
+    const entry = trash.entries().find((entry) => entry.trash_path === trash_path);
+    if (!entry) {
+      throw new Refusal(
+        `The trash has no ${quote(trash_path)}: pass a trash_path as a result gave it, or leave it out`,
+      );
+    }
+    if (entry.name === name || entry.skill_path === name || isFromHere(entry)) return entry;
+    throw new Refusal(`This trash_path is of skill ${quote(entry.name)}, not of ${quote(name)}`);
+  }
   const entries = name.toLowerCase().endsWith("skill.md")
     ? trash.entries().filter((entry) => entry.skill_path === name)
     : trash.entries(name.normalize("NFC"));
-  if (trash_path) {
-    const entry = trash.entries().find((entry) => entry.trash_path === trash_path);
-    if (entry) return entry;
-    throw new Refusal(`The trash has no ${quote(trash_path)}: pass a trash_path as a result gave it, or leave it out`);
-  }
   const wanted = path && splitSkillPath(path).join("/");
-  const isOfThisSkill = (entry: TrashEntry): boolean =>
-    entry.kind === "skill"
-      ? homeOf(writer, entry) !== undefined
-      : folders.some((folder) => entry.legacy || folder.writeLayer.real === entry.directory);
-  const usable = entries.filter(isOfThisSkill);
-  const entry = usable.find((entry) =>
-    !wanted || entry.path === (entry.legacy ? wanted.replaceAll("/", "__") : wanted)
+  const isWanted = (entry: TrashEntry): boolean =>
+    !wanted || entry.path === (entry.legacy ? wanted.replaceAll("/", "__") : wanted);
+  const usable = entries.filter((entry) =>
+    entry.kind === "skill" ? homeOf(writer, entry) !== undefined : entry.legacy ? folders.length > 0 : isFromHere(entry)
   );
+  // Versions from before a rename are filed under the old name.
+  const entry = usable.find(isWanted) ?? trash.entries().filter(isFromHere).find(isWanted);
   if (entry) return entry;
   if (wanted && usable.length > 0) {
     const hint = didYouMean(wanted, new Set(usable.flatMap((entry) => entry.path ?? [])));

@@ -1,5 +1,6 @@
 // What every change shares: the lock, the checks on its target, and the all-or-nothing write.
 import { dirname, join, relative } from "node:path";
+import { isSkillFileName } from "../../format/spec.ts";
 import { tempBeside, writeNew } from "../../shared/atomic.ts";
 import { eventualReal, lstatOf, realOf } from "../../shared/disk.ts";
 import { attempt, Refusal } from "../../shared/errors.ts";
@@ -86,10 +87,9 @@ export class Writer {
 
   /** Where a write to a path in the skill lands, or a Refusal. */
   targetOf(folder: SkillFolder, given: string, keepLink = false): Target {
-    const { segments, layers } = folder.split(given);
-    const path = segments.join("/");
+    const { path, segments, layers } = folder.split(given);
     const isOwn = layers[0] === folder.layers[0] && lstatOf(join(folder.skill.dir, ...segments)) !== undefined;
-    const namesSkillFile = path.toLowerCase() === "skill.md";
+    const namesSkillFile = isSkillFileName(segments.join("/"));
     if (folder.overlay && (isOwn || namesSkillFile)) throw protectedRefusal(folder, `change ${quote(path)}`);
     if (namesSkillFile) return this.#skillFile(folder);
     if (Deno.build.os === "windows" && /[:<>"|?*]/.test(path)) {
