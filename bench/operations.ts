@@ -81,10 +81,10 @@ const OPERATIONS: Operation[] = [
   ["trash a skill", "skill_trash_user_skill", ({ id }) => ({ name: id }), ({ id }) => ["trash", id]],
   ["restore", "skill_restore", ({ id }) => ({ name: id }), ({ id }) => ["restore", id]],
   [
-    "set a variable",
+    "change variables",
     "skill_set_env",
     ({ made, id }) => ({ name: made, variables: { KEY: id } }),
-    ({ made }) => ["env", made, "KEY"],
+    ({ made }) => ["env", made, "--clear"],
   ],
   [
     "run a script",

@@ -16,7 +16,7 @@ function entryOf({ header }: Skill, length: number): string {
 }
 
 /** As many entries as fit, counted as they travel: in bytes of JSON. */
-function fitting(skills: Skill[], length: number, bytes: number): string[] {
+function fitting(skills: Iterable<Skill>, length: number, bytes: number): string[] {
   const entries: string[] = [];
   for (const skill of skills) {
     const entry = entryOf(skill, length);
@@ -29,17 +29,20 @@ function fitting(skills: Skill[], length: number, bytes: number): string[] {
 
 /** One catalog for each size. Skills of earlier roots come first, so a project's own are the last to be left out. */
 export function catalogs(shelf: Shelf, sizes: number[]): string[] {
-  const offered = shelf.preferred.filter((skill) => !skill.header.userOnly);
-  const byRoot = Map.groupBy(offered, (skill) => skill.root);
-  const skills = shelf.roots.flatMap((root) => byRoot.get(root) ?? []);
+  const { preferred, roots } = shelf;
+  const count = preferred.reduce((sum, skill) => sum + Number(!skill.header.userOnly), 0);
+  const skills = (): Iterable<Skill> =>
+    roots.values().flatMap((root) =>
+      preferred.values().filter((skill) => skill.root === root && !skill.header.userOnly)
+    );
   return sizes.map((bytes) => {
-    if (bytes < FRAME_BYTES || skills.length === 0) return "";
+    if (bytes < FRAME_BYTES || count === 0) return "";
     let entries: string[] = [];
     for (const length of DESCRIPTION_LENGTHS) {
-      entries = fitting(skills, length, bytes - FRAME_BYTES);
-      if (entries.length === skills.length) break;
+      entries = fitting(skills(), length, bytes - FRAME_BYTES);
+      if (entries.length === count) break;
     }
-    const left = skills.length - entries.length;
+    const left = count - entries.length;
     const warning = left > 0 ? `${left} more skills are not shown: search for them with skill_search_index.\n` : "";
     return `${warning}<available_skills>\n${entries.join("")}</available_skills>`;
   });

@@ -78,12 +78,13 @@ export function overview(folder: SkillFolder, top: Listing): { files: string[]; 
     files.push(...shown);
   };
   take(top.files.filter((path) => path !== folder.fileName));
-  for (let opened = 0; opened < OVERVIEW.folders && opened < pending.length; opened++) {
+  let opened = 0;
+  for (; opened < Math.min(OVERVIEW.folders, pending.length) && room > 0; opened++) {
     const listing = listFolder(folder, pending[opened]);
     take(listing?.files ?? []);
     pending.push(...listing?.folders.slice(0, OVERVIEW.folders + 1) ?? []);
   }
-  return { files, isPartial: isPartial || pending.length > OVERVIEW.folders };
+  return { files, isPartial: isPartial || opened < pending.length };
 }
 
 /** The file at a path, also when the path is wrong only in letter case or Unicode form. */

@@ -19,16 +19,15 @@ export function bodyText(skill: Skill): string {
 }
 
 /** The newest notes, up to as much text as a SKILL.md may have. */
-export function notesText(library: Library, skill: Skill, roots: PlacedRoot[]): string {
-  if (!library.hasNotes(skill, roots)) return "";
+export function* noteTexts(library: Library, skill: Skill, roots: PlacedRoot[]): Generator<string> {
+  if (!library.hasNotes(skill, roots)) return;
   const folder = library.open(skill);
-  let text = "";
+  let room: number = LIMITS.skillFileBytes;
   for (const path of notePaths(folder)) {
-    if (text.length > LIMITS.skillFileBytes) break;
     const { title = "", content } = readNote(folder, path);
-    text += `${title}\n${content}\n`;
+    yield `${title}\n${content}`;
+    if ((room -= content.length) < 0) return;
   }
-  return text;
 }
 
 const IDLE_MS = 150;
@@ -119,7 +118,13 @@ export class Indexer {
     };
     const documentOf = (skill: Skill): Document => {
       const { name, description, triggers = "" } = skill.header;
-      return { name, description, triggers, body: bodyText(skill), notes: notesText(library, skill, roots) };
+      return {
+        name,
+        description,
+        triggers,
+        body: bodyText(skill),
+        notes: [...noteTexts(library, skill, roots)].join("\n"),
+      };
     };
     const sources = listed.map((skill): Source<Skill> => ({
       item: skill,

@@ -3,9 +3,9 @@ import { basename, dirname, isAbsolute, sep } from "node:path";
 import type { DataFolders, LibraryConfig, Root } from "../config/types.ts";
 import { NOTE_FOLDERS } from "../format/note.ts";
 import { isSkillFileName } from "../format/spec.ts";
-import { entriesOf, eventualReal, stampOf, statOf } from "../shared/disk.ts";
+import { entriesOf, eventualReal, realOf, stampOf, statOf } from "../shared/disk.ts";
 import { LIMITS } from "../shared/limits.ts";
-import { child } from "../shared/paths.ts";
+import { child, toFileName } from "../shared/paths.ts";
 import { SkillFolder } from "./guard.ts";
 import { roleInRepository, roleOf } from "./layout.ts";
 import { News } from "./news.ts";
@@ -60,6 +60,7 @@ export class Library {
       scan: () => this.#scan(),
       silentChanges: () => this.#allTrees.flatMap((tree) => tree.silentChanges()),
       allFolders: () => this.#allTrees.flatMap((tree) => [...tree.folders.keys()]),
+      size: () => this.shelf.all.size,
       warn: events.warn,
     }, config.refresh);
     this.current();
@@ -80,13 +81,16 @@ export class Library {
   }
 
   get placedRoots(): PlacedRoot[] {
-    return this.trees.map(({ root, top }) => ({ root, real: top?.real ?? root.path }));
+    return this.trees.map(({ root, top }) => ({
+      root,
+      real: top?.real ?? (this.#isScanned ? undefined : realOf(root.path)) ?? root.path,
+    }));
   }
 
   /** Stand-ins for the skills that cannot be served. */
   get broken(): { skill: Skill; reason: string }[] {
     return this.trees.flatMap((tree) =>
-      tree.broken.map((folder) => ({
+      [...tree.broken].map((folder) => ({
         skill: tree.standInFor(folder),
         reason: folder.unreadable ?? folder.reading!.problem!,
       }))
@@ -145,6 +149,17 @@ export class Library {
     if (!this.#isScanned) this.#scan();
     this.#refresher?.flush();
     return this.shelf;
+  }
+
+  /**
+   * Spares a command that reads one skill the scan of a large library. A folder of the skill's own name at the top of
+   * the first root is the one that the name means, whatever else there is.
+   */
+  peek(name: string): Skill | undefined {
+    const tree = this.#isScanned ? undefined : this.trees.find(({ root }) => statOf(root.path));
+    const isLarge = tree && statOf(cacheFile(this.data.home, tree.root.source, "json"));
+    const skill = isLarge && toFileName(name) === name ? tree.peek(name) : undefined;
+    return skill?.header.name === name && this.shelf.isAllowed(skill) ? skill : undefined;
   }
 
   async lookAgain(): Promise<void> {

@@ -55,7 +55,7 @@ async function existing(library: Library, name: string, orBroken = false): Promi
 
 /** For reading: of namesakes, the preferred one. */
 export async function openSkill(library: Library, name: string): Promise<SkillFolder> {
-  return library.open((await existing(library, name))[0]);
+  return library.open(library.peek(name) ?? (await existing(library, name))[0]);
 }
 
 /** For changing or running: namesakes must be told apart. */

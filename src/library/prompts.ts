@@ -1,5 +1,6 @@
 import { fillArguments } from "../format/arguments.ts";
 import { bodyOf } from "../format/fences.ts";
+import type { Header } from "../format/header.ts";
 import { Refusal } from "../shared/errors.ts";
 import { LIMITS } from "../shared/limits.ts";
 import { quote, shorten } from "../shared/text.ts";
@@ -17,12 +18,14 @@ export interface PromptSkill {
 /** The skills that a person may call, whose names hold `typed`; those that start with it come first. */
 export function promptSkills(library: Library, typed: string, limit: number): { skills: PromptSkill[]; total: number } {
   const wanted = typed.toLowerCase();
-  const headers = library.current().preferred.map((skill) => skill.header)
-    .filter(({ name, modelOnly }) => !modelOnly && name.toLowerCase().includes(wanted))
-    .sort((a, b) => Number(b.name.startsWith(wanted)) - Number(a.name.startsWith(wanted)));
-  const skills = headers.slice(0, limit)
+  const [starting, holding]: Header[][] = [[], []];
+  for (const { header } of library.current().preferred) {
+    const at = header.modelOnly ? -1 : wanted === "" ? 0 : header.name.toLowerCase().indexOf(wanted);
+    if (at >= 0) (at === 0 ? starting : holding).push(header);
+  }
+  const skills = [...starting.slice(0, limit), ...holding].slice(0, limit)
     .map(({ name, description, argumentHint }) => ({ name, description: shorten(description, 1024), argumentHint }));
-  return { skills, total: headers.length };
+  return { skills, total: starting.length + holding.length };
 }
 
 export function promptText(folder: SkillFolder, args: string): { description: string; text: string } {

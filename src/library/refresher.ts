@@ -9,12 +9,14 @@ export interface Refreshable {
   /** The changes that a watch does not report, each with whether the path may be another folder now. */
   silentChanges(): [string, boolean][];
   allFolders(): string[];
+  size(): number;
   warn(message: string): void;
 }
 
 const SETTLE_MS = 15;
 const POLL_MS = 200;
 const SWEEP_MS = 15_000;
+const SWEEP_MS_PER_SKILL = 5;
 const IDLE_MS = 60_000;
 
 export class Refresher {
@@ -77,7 +79,7 @@ export class Refresher {
     const age = this.#askedAt - this.#scannedAt;
     if (this.#isPolling && age > 2 * POLL_MS) this.#scan();
     // Network and container mounts accept a watch and then stay silent.
-    else if (age > SWEEP_MS) {
+    else if (age > Math.max(SWEEP_MS, SWEEP_MS_PER_SKILL * this.library.size())) {
       this.#scannedAt = this.#askedAt;
       this.#verify(this.library.allFolders());
     }

@@ -7,9 +7,10 @@ import { LIMITS } from "../shared/limits.ts";
 import { type Page, type PageRequest, paginate } from "../shared/paging.ts";
 
 import { sleep } from "../shared/time.ts";
-import { bodyText, Indexer, notesText } from "./indexing.ts";
+import { bodyText, Indexer, noteTexts } from "./indexing.ts";
 import type { Library } from "./library.ts";
 import { skillKey, skillRow } from "./listing.ts";
+import type { PlacedRoot } from "./placement.ts";
 import type { Skill } from "./skill.ts";
 
 export interface SearchRequest extends PageRequest {
@@ -54,12 +55,12 @@ export class Searcher {
   }
 
   /** Lazily, because most snippets come from the description. */
-  *#textsOf(skill: Skill): Generator<string> {
+  *#textsOf(skill: Skill, roots: PlacedRoot[]): Generator<string> {
     yield skill.header.description;
     if (skill.header.triggers) yield skill.header.triggers;
     yield skill.header.name;
     yield bodyText(skill);
-    yield notesText(this.library, skill, this.library.placedRoots);
+    yield* noteTexts(this.library, skill, roots);
   }
 
   /** Every skill that matches, best first. */
@@ -98,16 +99,17 @@ export class Searcher {
 
   async #ranked(request: SearchRequest, budget?: number): Promise<Page<SearchRow>> {
     const { ranked, scores, words } = await this.ranking(request.query);
-    const snippetOf = snippetMaker(words);
+    const [snippetOf, roots] = [snippetMaker(words), this.library.placedRoots];
     const toRow = (skill: Skill, place: number): SearchRow =>
-      searchRow(skill, scores[place], snippetOf(this.#textsOf(skill)));
+      searchRow(skill, scores[place], snippetOf(this.#textsOf(skill, roots)));
     return paginate(ranked, { cursor: request.cursor, limit: request.limit ?? RANKED_PAGE }, skillKey, toRow, budget);
   }
 
   /** Reads every skill from disk, in slices so that other calls are answered meanwhile. */
   async #exact(matcher: Matcher, request: PageRequest, budget?: number): Promise<Page<SearchRow>> {
+    const roots = this.library.placedRoots;
     const firstMatch = (skill: Skill): string | undefined => {
-      for (const text of this.#textsOf(skill)) {
+      for (const text of this.#textsOf(skill, roots)) {
         const position = text === "" ? -1 : matcher(text);
         if (position >= 0) return excerpt(text, position);
       }

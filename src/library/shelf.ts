@@ -32,14 +32,48 @@ class Groups {
   }
 }
 
+const FEW_CHANGES = 50;
+
+/** Skills in order of name. After a change, only the names that it touched are looked at again. */
+class SortedView {
+  readonly stale = new Set<string>();
+  #skills: Skill[] = [];
+
+  constructor(readonly skillsNamed: (name: string) => Skill[]) {}
+
+  /** A new array after each change, so that one in use stays as it was. */
+  get skills(): Skill[] {
+    if (this.stale.size > FEW_CHANGES) {
+      const fresh = [...this.stale].sort().flatMap((name) => this.skillsNamed(name));
+      const kept = this.#skills.filter(({ header }) => !this.stale.has(header.name));
+      this.#skills = kept.length === 0
+        ? fresh
+        : kept.concat(fresh).sort((a, b) => compareText(a.header.name, b.header.name));
+    } else for (const name of this.stale) this.#replace(name);
+    this.stale.clear();
+    return this.#skills;
+  }
+
+  #replace(name: string): void {
+    let [start, end] = [0, this.#skills.length];
+    while (start < end) {
+      const middle = (start + end) >>> 1;
+      if (this.#skills[middle].header.name < name) start = middle + 1;
+      else end = middle;
+    }
+    while (this.#skills[end]?.header.name === name) end++;
+    this.#skills = this.#skills.slice(0, start).concat(this.skillsNamed(name), this.#skills.slice(end));
+  }
+}
+
 export class Shelf {
   /** Grows with every change. */
   version = 0;
   readonly all = new Set<Skill>();
   readonly #byName: Groups;
   readonly #byReal: Groups;
-  #listed?: Skill[];
-  #preferred?: Skill[];
+  readonly #preferred = new SortedView((name) => this.named(name).slice(0, 1));
+  readonly #listed = new SortedView((name) => this.rows(name));
 
   constructor(
     readonly roots: Root[],
@@ -60,19 +94,22 @@ export class Shelf {
     if (!this.isAllowed(skill)) return;
     this.#byName.add(skill.header.name, skill);
     this.#byReal.add(skill.real, skill);
-    this.#changed();
+    this.#changed(skill);
   }
 
   remove(skill: Skill): void {
     this.all.delete(skill);
     this.#byName.remove(skill.header.name, skill);
     this.#byReal.remove(skill.real, skill);
-    this.#changed();
+    this.#changed(skill);
   }
 
-  #changed(): void {
+  #changed(skill: Skill): void {
     this.version++;
-    this.#listed = this.#preferred = undefined;
+    for (const { header } of [skill, ...this.#byReal.get(skill.real)]) {
+      this.#preferred.stale.add(header.name);
+      this.#listed.stale.add(header.name);
+    }
   }
 
   get names(): string[] {
@@ -119,16 +156,16 @@ export class Shelf {
 
   /** The one skill that each name loads, by name. */
   get preferred(): Skill[] {
-    return this.#preferred ??= this.names.sort().flatMap((name) => this.named(name)[0] ?? []);
+    return this.#preferred.skills;
   }
 
   /** Every row of the list, by name. */
   get listed(): Skill[] {
-    return this.#listed ??= this.preferred.flatMap((skill) => this.rows(skill.header.name));
+    return this.#listed.skills;
   }
 
   get shadowed(): { skill: Skill; by: Skill }[] {
-    return this.names.sort().flatMap((name) => {
+    return this.names.filter((name) => this.#byName.get(name).length > 1).sort().flatMap((name) => {
       const [first, ...rest] = this.#distinct(name);
       return rest.filter((skill) => skill.root !== first.root).map((skill) => ({ skill, by: first }));
     });

@@ -50,6 +50,8 @@ function identityOf(path: string): string {
 
 export class Tree {
   readonly folders = new Map<string, Folder>();
+  /** The folders whose SKILL.md cannot be served. */
+  readonly broken = new Set<Folder>();
   /** Whether a file was read since the readings were last saved. */
   hasNewReadings = false;
   /** The root and every link, whose targets can change without an event. */
@@ -66,11 +68,6 @@ export class Tree {
 
   get top(): Folder | undefined {
     return this.folders.get(this.root.path);
-  }
-
-  /** The folders whose SKILL.md cannot be served. */
-  get broken(): Folder[] {
-    return this.folders.values().filter(({ reading, unreadable }) => !!(unreadable ?? reading?.problem)).toArray();
   }
 
   get brokenLinks(): Skipped[] {
@@ -108,6 +105,15 @@ export class Tree {
     if (this.top && this.#polled.get(this.root.path) === identityOf(this.root.path)) this.#visit(this.top, true);
     else this.#replace(this.root.path);
     this.#finish();
+  }
+
+  /** Looks at one folder at the top, without reading the others' names. A later scan fills in the rest. */
+  peek(name: string): Skill | undefined {
+    const path = child(this.root.path, name);
+    if (this.top || statOf(child(this.root.path, SKILL_FILE))) return this.folders.get(path)?.skill;
+    this.#enterRoot(false);
+    this.touch(path, true);
+    return this.folders.get(path)?.skill;
   }
 
   /** Brings one path up to date. With `replaced`, a folder there may be another folder than before. */
@@ -151,24 +157,28 @@ export class Tree {
     const old = this.folders.get(path);
     if (old) this.#drop(old);
     this.#polled.delete(path);
-    if (path === this.root.path) {
-      this.#polled.set(path, identityOf(path));
-      const real = statOf(path)?.isDirectory ? realOf(path) : undefined;
-      const top = {
-        name: basename(path),
-        path,
-        role: this.topRole,
-        depth: 0,
-        linked: false,
-        isAnchor: this.#canChange,
-      };
-      if (real) this.#add({ ...top, real });
-      return;
-    }
+    if (path === this.root.path) return this.#enterRoot(true);
     const parent = this.folders.get(dirname(path));
     const info = parent && lstatOf(path);
     if (info?.isSymlink) this.#waitingLinks.push(path);
     else if (parent && info?.isDirectory) this.#enter(parent, basename(path));
+  }
+
+  #enterRoot(visit: boolean): void {
+    const { path } = this.root;
+    this.#polled.set(path, identityOf(path));
+    const real = statOf(path)?.isDirectory ? realOf(path) : undefined;
+    if (real) {
+      this.#add({
+        name: basename(path),
+        path,
+        real,
+        role: this.topRole,
+        depth: 0,
+        linked: false,
+        isAnchor: this.#canChange,
+      }, visit);
+    }
   }
 
   #follow(path: string): void {
@@ -195,11 +205,11 @@ export class Tree {
     this.#add(folder);
   }
 
-  #add(folder: Folder): void {
+  #add(folder: Folder, visit = true): void {
     this.folders.set(folder.path, folder);
     this.#byReal.set(folder.real, folder);
     this.listener.folderAdded(folder);
-    this.#visit(folder, true);
+    if (visit) this.#visit(folder, true);
   }
 
   #drop(folder: Folder): void {
@@ -207,6 +217,7 @@ export class Tree {
     this.#setReading(folder, undefined, undefined);
     this.folders.delete(folder.path);
     this.#containers.delete(folder.path);
+    this.broken.delete(folder);
     this.folders.get(dirname(folder.path))?.children?.delete(folder.name);
     if (this.#byReal.get(folder.real) === folder) this.#byReal.delete(folder.real);
     this.listener.filesChanged(folder.path, folder.listing, undefined);
@@ -228,6 +239,8 @@ export class Tree {
     }
     const wasSkill = folder.skill !== undefined;
     this.#readSkill(folder, folder.role === "notes" ? undefined : skillFileAmong(entries));
+    if (folder.unreadable ?? folder.reading?.problem) this.broken.add(folder);
+    else this.broken.delete(folder);
     if (!folder.skill && isVirtualEnvironment(entries)) entries = [];
     this.#noteListing(folder, entries);
 

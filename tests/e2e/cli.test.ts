@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { COMMAND, eventually, has, isUnix, test } from "../support/world.ts";
+import { COMMAND, eventually, has, isUnix, skillText, test } from "../support/world.ts";
 
 test("a skill's whole life from the command line", async (world) => {
   await world.ok(["new", "greet", "--description", "Greets people.", "--template", "bash"]);
@@ -62,3 +62,17 @@ test("on a terminal, nothing prompts for permissions, a secret is hidden, and se
   assert.equal(world.read("home/.agents/skills/a/.env"), "KEY='hunter2'\n");
   await onTerminal(["serve"], /Serving 4 skills[^]*skillshelf setup/, "\x04");
 }, Deno.build.os === "linux" && has("script"));
+
+test("in a large library, show finds the same skill as a full scan", async (world) => {
+  world.manySkills();
+  world.write({
+    "skills/pdf/SKILL.md": skillText("other"),
+    "skills/deep/pdf/SKILL.md": skillText("pdf", "Deep."),
+    "skills/filler-1/SKILL.md": skillText("filler-2"),
+  });
+  await world.ok(["list"]);
+  for (const [name, path] of [["pdf", "deep/pdf"], ["filler-2", "filler-2"], ["other", "pdf"]]) {
+    assert.equal((await world.ok(["show", name, "--json"])).json().path, `${path}/SKILL.md`);
+  }
+  assert.equal((await world.cli(["show", "filler-2", "--skills-dir", world.root, "--exclude", "filler-2"])).code, 1);
+});

@@ -140,7 +140,6 @@ function restoreFile(writer: Writer, folder: SkillFolder, entry: TrashEntry, giv
 
 export function restore(writer: Writer, request: RestoreRequest): Promise<Restored> {
   return writer.exclusively(async () => {
-    await writer.library.lookAgain();
     const entry = choose(writer, request);
     if (entry.kind === "skill") return restoreSkill(writer, entry);
     return restoreFile(writer, await openOnlySkill(writer.library, request.name), entry, request.path);
