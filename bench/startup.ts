@@ -62,7 +62,13 @@ export async function startup(setting: Setting): Promise<void> {
     const contenders: Contender[] = [
       { label: "Baseline B", command: BASELINE, env, times: [] },
       { label: "skillshelf", command: SKILLSHELF, env, times: [] },
-      { label: "skillshelf, no V8 flags", command: SKILLSHELF.filter((part) => part !== V8_FLAGS), env, times: [] },
+      {
+        label: "skillshelf, no V8 flags",
+        command: SKILLSHELF.filter((part) => part !== V8_FLAGS),
+        // Deno keeps one compiled form of a file, for one set of flags.
+        env: () => ({ ...env(), DENO_DIR: `${setting.scratch}/deno` }),
+        times: [],
+      },
       {
         label: "skillshelf, no cache",
         command: SKILLSHELF,

@@ -24,6 +24,8 @@ export class Service {
 
   constructor(readonly context: Context, catalogBytes: number) {
     this.catalog = new CatalogCache(context, catalogBytes);
+    // Asked for now, so that the worker makes it while the handlers are set up.
+    this.catalog.get();
     this.#handlers = [...toolHandlers(context, this.catalog), ...resourceHandlers(context), ...promptHandlers(context)];
   }
 

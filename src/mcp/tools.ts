@@ -46,11 +46,11 @@ export function toolHandlers(context: Context, catalog: CatalogCache): Handler[]
   const offered = TOOLS.filter(({ toolset, name }) =>
     context.toolsets.includes(toolset) && !(context.transport === "http" && name === "skill_set_directory")
   );
-  const schemas = new Map<Tool, object>();
+  const schemas = new Map(offered.map((tool) => [tool, inputSchemaOf(tool)]));
   const describe = (tool: Tool, listing: string): object => ({
     name: tool.name,
     description: tool === getDetail && listing ? `${tool.description}\n\n${listing}` : tool.description,
-    inputSchema: schemas.getOrInsertComputed(tool, inputSchemaOf),
+    inputSchema: schemas.get(tool),
     annotations: tool.hints,
     _meta: tool.toolset === "use" ? { "anthropic/alwaysLoad": true } : undefined,
   });

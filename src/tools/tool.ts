@@ -3,6 +3,9 @@ import type { GitSources } from "../git/sync.ts";
 import type { Session } from "../sandbox/session.ts";
 import type { Toolset } from "./toolsets.ts";
 
+// Compiling a schema costs more at start-up than it saves on the few small messages that a server sees.
+z.config({ jitless: true });
+
 export interface Context {
   session: Session;
   git: GitSources;

@@ -77,7 +77,8 @@ export default defineCommand({
     const stopped = stopSignal();
     const context: Context = { session, git, toolsets, transport: address ? "http" : "stdio" };
     git.keepCurrent(checkouts, (next) => session.switchCheckouts(next));
-    report(context).catch(() => {});
+    // After the client's first requests, which it would hold up.
+    setTimeout(() => report(context).catch(() => {}), 150);
 
     if (address) {
       const { serveHttp } = await import("../../mcp/http.ts");
