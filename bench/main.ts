@@ -3,11 +3,12 @@ import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { httpLoad, runs, validation } from "./comparisons.ts";
 import { operations } from "./operations.ts";
+import { reload } from "./reload.ts";
 import { type Other, Setting } from "./setting.ts";
 import { startup } from "./startup.ts";
 
 // The last one changes the libraries.
-const PARTS = { startup, runs, validation, http: httpLoad, operations };
+const PARTS = { startup, reload, runs, validation, http: httpLoad, operations };
 
 const { values } = parseArgs({
   options: {

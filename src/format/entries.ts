@@ -33,7 +33,9 @@ export function splitEntries(source: string): Entry[] {
       const valueStart = start + indent.length + key[0].length;
       entries.push({ key: key[1] ?? key[2] ?? key[3], indent, start, valueStart, end });
     } else if (current) current.end = end;
-    if (isOuter && content.trimEnd().endsWith("<example>")) exampleEnd = source.indexOf("</example>", end);
+    if (isOuter && exampleEnd >= 0 && content.trimEnd().endsWith("<example>")) {
+      exampleEnd = source.indexOf("</example>", end);
+    }
   }
   return entries;
 }

@@ -39,7 +39,7 @@ export function portableFrontmatter(text: string, folder: string): Mapping | und
   const hasTypes = isText(description, 1024) && isText(compatibility, 500) && isText(license) && isText(tools) &&
     metadata;
   const isPlainLayout = /^---\r?\n$/.test(text.slice(fences.open, fences.yamlStart)) &&
-    !/\r(?!\n)|^ *\t|^[ -]*\?|[\u2028\u2029\uFEFF]/m.test(source);
+    !/\r(?!\n)|^ *\t|^ *(?:- +)*\?|[\u2028\u2029\uFEFF]/m.test(source);
   const isPortable = hasTypes && isPlainLayout && typeof name === "string" && /^[a-z\d-]+$/.test(name) &&
     isJson(strict) &&
     locateNodes(source).every((node, index, nodes) => isPortableNode(source, node, index, nodes));

@@ -6,6 +6,7 @@ import { isSkillFileName } from "../format/spec.ts";
 import { entriesOf, eventualReal, realOf, stampOf, statOf } from "../shared/disk.ts";
 import { LIMITS } from "../shared/limits.ts";
 import { child, toFileName } from "../shared/paths.ts";
+import type { Folder, TreeListener } from "./folder.ts";
 import { SkillFolder } from "./guard.ts";
 import { roleInRepository, roleOf } from "./layout.ts";
 import { News } from "./news.ts";
@@ -15,7 +16,7 @@ import { Refresher } from "./refresher.ts";
 import { plantRoot } from "./seed.ts";
 import { Shelf } from "./shelf.ts";
 import { type Reading, type Skill, type Skipped, skipReading, takeReading } from "./skill.ts";
-import { type Folder, Tree, type TreeListener } from "./tree.ts";
+import { Tree } from "./tree.ts";
 
 export interface LibraryEvents {
   changed(resourcesChanged: boolean): void;
@@ -58,7 +59,7 @@ export class Library {
     this.#refresher = new Refresher({
       touch: (path, replaced) => this.touch(path, replaced),
       scan: () => this.#scan(),
-      silentChanges: () => this.#allTrees.flatMap((tree) => tree.silentChanges()),
+      silentChanges: () => this.#allTrees.flatMap((tree) => tree.polled.changes()),
       allFolders: () => this.#allTrees.flatMap((tree) => [...tree.folders.keys()]),
       size: () => this.shelf.all.size,
       warn: events.warn,
@@ -115,7 +116,7 @@ export class Library {
   get skipped(): Skipped[] {
     const skipped = [
       ...this.broken.map(({ skill, reason }) => ({ path: skill.file, reason })),
-      ...this.trees.flatMap((tree) => tree.brokenLinks),
+      ...this.trees.flatMap((tree) => tree.polled.brokenLinks),
     ]
       .sort((a, b) => a.path < b.path ? -1 : 1);
     if (this.shelf.all.size < LIMITS.skills) return skipped;

@@ -1,6 +1,6 @@
 // Decides when the picture of the roots is brought up to date.
 import { sleep } from "../shared/time.ts";
-import type { Folder } from "./tree.ts";
+import type { Folder } from "./folder.ts";
 import { Watcher } from "./watcher.ts";
 
 export interface Refreshable {

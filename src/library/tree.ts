@@ -4,49 +4,13 @@ import type { Root } from "../config/types.ts";
 import type { Header } from "../format/header.ts";
 import { isSkillFileName, SKILL_FILE } from "../format/spec.ts";
 import { lstatOf, realOf, stampOf, statOf } from "../shared/disk.ts";
-import { attempt, errorCode, messageOf } from "../shared/errors.ts";
+import { errorCode, messageOf } from "../shared/errors.ts";
 import { child, isHiddenName, isWithin, toSlashes } from "../shared/paths.ts";
+import type { Folder, TreeListener } from "./folder.ts";
 import { escapesThroughLink } from "./guard.ts";
 import { isVirtualEnvironment, type Role, skillFileAmong } from "./layout.ts";
-import type { Reading, Skill, Skipped } from "./skill.ts";
-
-export interface Folder {
-  name: string;
-  path: string;
-  real: string;
-  role: Role;
-  depth: number;
-  /** Reached through a link below the root. */
-  linked: boolean;
-  /** A root or a link, where the files can change. Git checkouts and built-in skills cannot. */
-  isAnchor: boolean;
-  children?: Map<string, Folder>;
-  /** The names in a folder of a skill, to notice files that come and go. */
-  listing?: string;
-  file?: string;
-  reading?: Reading;
-  skill?: Skill;
-  unreadable?: string;
-}
-
-export interface TreeListener {
-  skillAdded(skill: Skill): void;
-  skillRemoved(skill: Skill): void;
-  folderAdded(folder: Folder): void;
-  folderRemoved(folder: Folder): void;
-  /** A folder's listing before and after; undefined where it had or has none. */
-  filesChanged(path: string, before: string | undefined, after: string | undefined): void;
-  /** Whether the scan must stay out of this real path. */
-  isOffLimits(real: string): boolean;
-  roleOf(name: string, parent: Folder): Role | undefined;
-  read(dir: string, file: string, info: Deno.FileInfo, stamp: string): Reading;
-}
-
-/** Differs when a link's target is replaced or, for a file, changed. */
-function identityOf(path: string): string {
-  const info = statOf(path);
-  return !info ? "" : info.isDirectory ? `${info.dev}:${info.ino}:${info.birthtime?.getTime()}` : stampOf(info);
-}
+import { PolledPaths } from "./polled.ts";
+import type { Reading, Skill } from "./skill.ts";
 
 export class Tree {
   readonly folders = new Map<string, Folder>();
@@ -54,10 +18,7 @@ export class Tree {
   readonly broken = new Set<Folder>();
   /** Whether a file was read since the readings were last saved. */
   hasNewReadings = false;
-  /** The root and every link, whose targets can change without an event. */
-  readonly #polled = new Map<string, string>();
-  /** The folders that skills are put into, and their stamps. */
-  readonly #containers = new Map<string, string>();
+  readonly polled = new PolledPaths();
   readonly #byReal = new Map<string, Folder>();
   /** Links wait until real folders are done, so that a skill is known by its direct path. */
   #waitingLinks: string[] = [];
@@ -68,17 +29,6 @@ export class Tree {
 
   get top(): Folder | undefined {
     return this.folders.get(this.root.path);
-  }
-
-  get brokenLinks(): Skipped[] {
-    const dangling = [...this.#polled].filter(([path, identity]) =>
-      identity === "" && this.#containers.has(dirname(path))
-    );
-    return dangling.filter(([path]) => !isSkillFileName(basename(path)) && lstatOf(path))
-      .map(([path]) => ({
-        path,
-        reason: `it links to ${attempt(() => Deno.readLinkSync(path))}, which does not exist`,
-      }));
   }
 
   #skillOf({ path: dir, real }: Folder, file: string, reading: Reading, header: Header): Skill {
@@ -102,7 +52,7 @@ export class Tree {
   /** Brings the whole tree up to date. Unchanged files cost a stat. */
   scan(cached = new Map<string, Reading>()): void {
     this.#cached = cached;
-    if (this.top && this.#polled.get(this.root.path) === identityOf(this.root.path)) this.#visit(this.top, true);
+    if (this.top && !this.polled.hasMoved(this.root.path)) this.#visit(this.top, true);
     else this.#replace(this.root.path);
     this.#finish();
   }
@@ -121,25 +71,12 @@ export class Tree {
     const parent = this.folders.get(dirname(path));
     const known = this.folders.get(path);
     // A link that is still there is polled again when it is next followed or read.
-    if (replaced && !known && !isSkillFileName(basename(path))) this.#polled.delete(path);
+    if (replaced && !known && !isSkillFileName(basename(path))) this.polled.forgetLink(path);
     if (known && !replaced) this.#visit(known, false);
     else if (known || !parent) this.#replace(path);
     if (parent && (parent.listing !== undefined || isSkillFileName(basename(path)))) this.#visit(parent, false);
     else if (parent && !known) this.#replace(path);
     this.#finish();
-  }
-
-  /** Deno reports nothing when a link's target is replaced, or when a link to somewhere else is made. */
-  silentChanges(): [string, boolean][] {
-    const changes = [...this.#polled].filter(([path, identity]) => identityOf(path) !== identity)
-      .map(([path]): [string, boolean] => [path, true]);
-    for (const [path, known] of this.#containers) {
-      const info = statOf(path);
-      const stamp = info ? stampOf(info) : "";
-      if (stamp !== known) changes.push([path, false]);
-      this.#containers.set(path, stamp);
-    }
-    return changes;
   }
 
   get #canChange(): boolean {
@@ -156,7 +93,7 @@ export class Tree {
   #replace(path: string): void {
     const old = this.folders.get(path);
     if (old) this.#drop(old);
-    this.#polled.delete(path);
+    this.polled.forgetLink(path);
     if (path === this.root.path) return this.#enterRoot(true);
     const parent = this.folders.get(dirname(path));
     const info = parent && lstatOf(path);
@@ -166,7 +103,7 @@ export class Tree {
 
   #enterRoot(visit: boolean): void {
     const { path } = this.root;
-    this.#polled.set(path, identityOf(path));
+    this.polled.rememberLink(path);
     const real = statOf(path)?.isDirectory ? realOf(path) : undefined;
     if (real) {
       this.#add({
@@ -187,7 +124,7 @@ export class Tree {
     if (!parent || !role || role === "notes" || this.folders.has(path)) return;
     const [info, real] = [statOf(path), realOf(path)];
     if (info && !info.isDirectory) return;
-    this.#polled.set(path, identityOf(path));
+    this.polled.rememberLink(path);
     const top = this.top!.real;
     const loops = (target: string): boolean => isWithin(target, parent.real) || isWithin(target, top);
     if (real && !loops(real) && !escapesThroughLink(this.root, top, real)) this.#enter(parent, basename(path), real);
@@ -216,7 +153,7 @@ export class Tree {
     for (const inner of folder.children?.values() ?? []) this.#drop(inner);
     this.#setReading(folder, undefined, undefined);
     this.folders.delete(folder.path);
-    this.#containers.delete(folder.path);
+    this.polled.setContainer(folder.path, false);
     this.broken.delete(folder);
     this.folders.get(dirname(folder.path))?.children?.delete(folder.name);
     if (this.#byReal.get(folder.real) === folder) this.#byReal.delete(folder.real);
@@ -264,9 +201,7 @@ export class Tree {
       : entries.map((entry) => entry.name).filter((name) => !isHiddenName(name)).sort().join("/");
     if (listing !== folder.listing) this.listener.filesChanged(folder.path, folder.listing, listing);
     folder.listing = listing;
-    if (this.#canChange && (listing === undefined || folder.role === "shelf")) {
-      this.#containers.getOrInsert(folder.path, "");
-    } else this.#containers.delete(folder.path);
+    this.polled.setContainer(folder.path, this.#canChange && (listing === undefined || folder.role === "shelf"));
   }
 
   #readSkill(folder: Folder, entry: Deno.DirEntry | undefined): void {
@@ -289,14 +224,14 @@ export class Tree {
         known?.stamp === stamp ? known : this.listener.read(folder.path, file, info, stamp),
       );
     }
-    if (entry.isSymlink) this.#polled.set(file, identityOf(file));
+    if (entry.isSymlink) this.polled.rememberLink(file);
   }
 
   #setReading(folder: Folder, file: string | undefined, reading: Reading | undefined): void {
     if (folder.reading === reading) return;
     if (folder.skill) this.listener.skillRemoved(folder.skill);
     if (folder.file && folder.reading) {
-      this.#polled.delete(folder.file);
+      this.polled.forgetLink(folder.file);
       // A folder that is dropped is often added again at once.
       if (!reading) this.#cached.set(folder.file, folder.reading);
     }

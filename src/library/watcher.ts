@@ -3,7 +3,7 @@ import { entriesOf, realOf, statOf } from "../shared/disk.ts";
 import { attempt, messageOf } from "../shared/errors.ts";
 import { child, isWithin } from "../shared/paths.ts";
 import { sleep } from "../shared/time.ts";
-import type { Folder } from "./tree.ts";
+import type { Folder } from "./folder.ts";
 
 /** Deno compares each event with every watched path, which is also why folders are not watched one by one. */
 const MAX_ANCHORS = 300;

@@ -41,7 +41,9 @@ export class Sandbox {
       this.stop(`The worker died (${event.message}): try again, and a new one is started`);
     });
     this.library = this.#rpc as unknown as RemoteLibrary;
-    this.ready = this.#rpc.start(config, this.grants.read).catch(() => {});
+    this.ready = this.#rpc.start(config, this.grants.read).catch((error) =>
+      this.stop(`Cannot scan the skills: ${error.message}`)
+    );
   }
 
   /** Calls that are still waiting fail with the reason. */
