@@ -32,7 +32,7 @@ export interface SourceFlags {
   exclude?: string[];
 }
 
-export const ROOT_VARIABLES = ["USER_SKILLS_DIR", "MCP_SKILLS_DIR", "SKILL_MCP_DIR", "SKILLS_DIR"];
+const ROOT_VARIABLES = ["USER_SKILLS_DIR", "MCP_SKILLS_DIR", "SKILL_MCP_DIR", "SKILLS_DIR"];
 
 export function resolveSettings(flags: SourceFlags, env: Environment): Settings {
   const absolute = (path: string): string => {

@@ -41,7 +41,8 @@ export function listFolder(folder: SkillFolder, path: string): Listing | undefin
       if (!isDirectory && /^\.env/i.test(name) && isSecretName(name)) envFiles.push(name);
       if (isHiddenName(name) || /[\\\x00-\x1f]/.test(name)) continue;
       const inner = path === "" ? name : `${path}/${name}`;
-      if (isFile || (isSymlink && attempt(() => folder.locate(inner)))) files.add(inner);
+      const needsLook = isSymlink || (isFile && name !== folder.fileName && folder.mayHideSecret);
+      if (needsLook ? attempt(() => folder.locate(inner)) : isFile) files.add(inner);
       else if (isDirectory && !isInstalledFolder(name) && folder.holds(layer, child(real, name))) folders.add(inner);
     }
   }

@@ -31,6 +31,7 @@ export function escapesThroughLink(root: Root, rootReal: string, target: string)
 export class SkillFolder {
   readonly layers: Layer[];
   #secrets?: Deno.FileInfo[];
+  #mayHideSecret?: boolean;
 
   constructor(
     readonly skill: Skill,
@@ -78,6 +79,14 @@ export class SkillFolder {
     let dir = layer.dir;
     return real.slice(layer.real.length).split(sep).filter(Boolean)
       .every((segment) => !isHiddenName(segment) && this.isServed(dir = child(dir, segment)));
+  }
+
+  /** Whether a plain file may be the `.env` under another name, so that a listing must look at each. */
+  get mayHideSecret(): boolean {
+    return this.#mayHideSecret ??= this.layers.some(({ dir }) => {
+      const info = lstatOf(child(dir, ".env"));
+      return !!info && (info.isSymlink || (info.isFile && (info.nlink ?? 1) > 1));
+    });
   }
 
   /** A `.env` under another name: a hard link to it, or the target of a `.env` that is a symbolic link. */

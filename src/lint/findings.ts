@@ -10,7 +10,7 @@ const EXCERPT_WIDTH = 160;
 const MAX_PER_RULE_AND_FILE = 100;
 
 /** Where the field at the end of these keys is, or the nearest one around it. */
-export function offsetOf({ source, fences }: Frontmatter, keys: string[]): number {
+function offsetOf({ source, fences }: Frontmatter, keys: string[]): number {
   let [offset, block] = [fences.open, { start: fences.yamlStart, text: source }];
   for (const key of keys) {
     const entry = findEntry(block.text, key);

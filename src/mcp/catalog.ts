@@ -11,7 +11,7 @@ export interface Catalog {
   forTool: string;
 }
 
-export function guidance({ toolsets }: Context): string {
+function guidance({ toolsets }: Context): string {
   const use =
     "A library of Agent Skills: expert instructions for specific tasks. Before you start a task, look for a " +
     "skill that fits, below or with skill_search_index. Load it with skill_get_detail and follow it; read its " +

@@ -134,7 +134,7 @@ test("nothing leaves a skill, and no spelling or link reaches .env", async (worl
   }
   const skill = await server.load("pdf");
   assert.deepEqual(skill.env_keys, ["KEY"]);
-  assert.deepEqual(skill.files.filter((path) => path !== "_hard"), [".env.example", "inside"]);
+  assert.deepEqual(skill.files, [".env.example", "inside"]);
   assert.doesNotMatch(
     JSON.stringify([skill, await server.call("skill_list_all"), await server.call("skill_validate")]),
     /LEAK/,

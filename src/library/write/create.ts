@@ -44,7 +44,7 @@ export function assertValidName(name: string): void {
 }
 
 /** The spec wants strings; anything else is kept as its JSON. */
-export function metadataAsStrings(metadata: Record<string, unknown>): Record<string, string> {
+function metadataAsStrings(metadata: Record<string, unknown>): Record<string, string> {
   return Object.fromEntries(
     Object.entries(metadata).map(([key, value]) => [key, typeof value === "string" ? value : JSON.stringify(value)]),
   );
