@@ -67,6 +67,8 @@ export interface Invocation<Given extends Options = Options> {
 export interface Command<Given extends Options = Options> {
   /** The arguments: `[NAME]` is optional, and `NAME…` may repeat. */
   usage: string;
+  /** What to say in place of the usage. */
+  tooManyArguments?: string;
   options: Given;
   examples: string[];
   /** Returns the exit status, if it is not 0. */

@@ -1,10 +1,14 @@
 import { writeAll } from "../shared/atomic.ts";
+import { statOf } from "../shared/disk.ts";
 import { assertSize, Refusal } from "../shared/errors.ts";
 import { LIMITS } from "../shared/limits.ts";
-import { decodeText, encode } from "../shared/text.ts";
+import { decodeText, encode, quote } from "../shared/text.ts";
 
 /** A file that the user named, or standard input for `-`. */
 export async function readInput(path: string, limit: number = LIMITS.writeBytes): Promise<Uint8Array> {
+  if (path !== "-" && !statOf(path)) {
+    throw new Refusal(`There is no file ${quote(path)} to read from: give its path, or - for stdin`);
+  }
   const chunks: BlobPart[] = [];
   let size = 0;
   for await (const chunk of (path === "-" ? Deno.stdin : await Deno.open(path)).readable) {

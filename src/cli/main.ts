@@ -3,7 +3,8 @@ import { resolveSettings, type Settings, type SourceFlags } from "../config/sett
 import { isGranted } from "../config/projects.ts";
 import { withoutCredentials } from "../git/source.ts";
 import { errorCode, isExpected, messageOf, Refusal, UsageError } from "../shared/errors.ts";
-import { configureLog, LOG_LEVELS } from "../shared/log.ts";
+import { statOf } from "../shared/disk.ts";
+import { configureLog, log, LOG_LEVELS } from "../shared/log.ts";
 import { didYouMean } from "../shared/nearest.ts";
 import { escapeControls, quote } from "../shared/text.ts";
 import { VERSION } from "../shared/version.ts";
@@ -46,20 +47,23 @@ function parse(command: Command, args: string[]): Pick<Invocation, "flags" | "ar
   } catch (error) {
     const unknown = errorCode(error) === "ERR_PARSE_ARGS_UNKNOWN_OPTION" && /'(.*?)'/.exec(messageOf(error))?.[1];
     if (!unknown) throw new UsageError(messageOf(error));
+    if (unknown.slice(2) in SERVER_OPTIONS) {
+      throw new UsageError(`${unknown} is an option of serve, setup and doctor, not of this command`);
+    }
     const hint = didYouMean(unknown, Object.keys(options).map((name) => `--${name}`)) ||
       " Put -- before arguments that start with a dash.";
     throw new UsageError(`There is no option ${unknown}.${hint}`);
   }
 }
 
-function checkArgumentCount(name: string, { usage }: Command, count: number): void {
+function checkArgumentCount(name: string, { usage, tooManyArguments }: Command, count: number): void {
   const words = usage.split(" ").filter(Boolean);
   const required = words.filter((word) => !word.startsWith("["));
   if (count < required.length) {
     throw new UsageError(`${required[count].replace("…", "")} is missing: skillshelf ${name} ${usage}`);
   }
   if (count > words.length && !usage.includes("…")) {
-    throw new UsageError(`Too many arguments: skillshelf ${name} ${usage}`.trim());
+    throw new UsageError(tooManyArguments ?? `Too many arguments: skillshelf ${name} ${usage}`.trim());
   }
 }
 
@@ -68,7 +72,11 @@ async function dispatch(given: string[]): Promise<number | void> {
   if (named === "help") return await dispatch([...rest, "--help"]);
   const name = named ?? "serve";
   if (!Object.hasOwn(COMMANDS, name)) {
-    throw new UsageError(`There is no command ${quote(name)}.${didYouMean(name, Object.keys(COMMANDS))}`);
+    throw new UsageError(
+      `There is no command ${quote(name)}.${
+        didYouMean(name, Object.keys(COMMANDS)) || ` There are: ${Object.keys(COMMANDS).join(", ")}`
+      }`,
+    );
   }
   const command = (await COMMANDS[name].load()).default;
   const { flags, args } = parse(command, rest);
@@ -86,6 +94,9 @@ async function dispatch(given: string[]): Promise<number | void> {
   const settings = (): Settings => {
     const resolved = resolveSettings(flags as SourceFlags, env);
     configureLog(level, isGranted("write", resolved.logFile) ? resolved.logFile : undefined);
+    for (const path of resolved.libraries.filter((path) => isGranted("read", path) && !statOf(path))) {
+      log("warning", `The library ${path} does not exist: check --library`);
+    }
     return resolved;
   };
   return await command.run({ flags, args, env, settings });

@@ -98,10 +98,14 @@ export function replacePassage(text: string, oldText: string, newText: string): 
   const ending = lineEnding(text);
   const passage = [withLineEnding(oldText, ending), oldText].flatMap((form) => [form, form.normalize("NFD")])
     .find((form) => text.includes(form));
-  if (!passage) throw new Refusal("old_text is not in the file: read the file and copy the passage exactly");
+  if (!passage) {
+    throw new Refusal(
+      "The old text is not in the file, which is SKILL.md unless a path is given: copy the passage exactly",
+    );
+  }
   const start = text.indexOf(passage);
   if (text.includes(passage, start + 1)) {
-    throw new Refusal("old_text is in the file more than once: add the text around it, so that it is unique");
+    throw new Refusal("The old text is in the file more than once: add the text around it, so that it is unique");
   }
   // In a file with mixed line ends, the passage's own count.
   return splice(
@@ -110,6 +114,13 @@ export function replacePassage(text: string, oldText: string, newText: string): 
     start + passage.length,
     withLineEnding(newText, /[\r\n]/.test(passage) ? lineEnding(passage) : ending),
   );
+}
+
+/** A body that is a whole SKILL.md is stored as given, but is probably a slip. */
+export function pastedHeaderWarnings(body: string | undefined): string[] {
+  const fields = body?.startsWith("---") ? attempt(() => readFrontmatter(body).fields) : undefined;
+  if (!fields?.name && !fields?.description) return [];
+  return ["The body begins with frontmatter of its own, which is now served as instructions: give the body without it"];
 }
 
 export function composeDocument(fields: Mapping, body: string): string {

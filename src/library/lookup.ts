@@ -1,8 +1,10 @@
-import { basename, dirname } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
 import type { LibraryConfig } from "../config/types.ts";
 import { isSkillFileName } from "../format/spec.ts";
+import { entriesOf } from "../shared/disk.ts";
 import { Refusal } from "../shared/errors.ts";
 import { didYouMean } from "../shared/nearest.ts";
+import { toFileName } from "../shared/paths.ts";
 import { quote } from "../shared/text.ts";
 import type { SkillFolder } from "./guard.ts";
 import type { Library } from "./library.ts";
@@ -20,12 +22,12 @@ export async function skillFilter({ include, exclude }: LibraryConfig): Promise<
   return (skill) => (include.length === 0 || included(skill)) && !excluded(skill);
 }
 
-/** The folders that a name, a path or else a top folder's name means. Each is only a key into what the scan found. */
+/** The folders that a name means, or else the path of a SKILL.md or of its folder. Each is only a key into what the scan found. */
 export function candidates(library: Library, name: string): Skill[] {
   const find = (): Skill[] => {
     const named = library.known().named(name.trim().normalize("NFC"));
     if (named.length > 0) return named;
-    return library.atPath(/[\\/]/.test(name) || isSkillFileName(name) ? name : `${name}/SKILL.md`);
+    return library.atPath(isSkillFileName(name.split(/[\\/]/).at(-1)!) ? name : `${name}${sep}SKILL.md`);
   };
   const skills = find();
   return skills.length === 0 || library.confirm(skills[0]) ? skills : find();
@@ -47,6 +49,9 @@ async function existing(library: Library, name: string, orBroken = false): Promi
   if (skills.length > 0) return skills;
   const skipped = library.skipped.find(({ path }) => basename(dirname(path)) === name || path.endsWith(`/${name}`));
   if (skipped) throw new Refusal(`Cannot serve skill ${quote(name)} (${skipped.path}): ${skipped.reason}`);
+  if (entriesOf(join(library.data.trash, "versions", toFileName(name))).length > 0) {
+    throw new Refusal(`There is no skill ${quote(name)}, but the trash has versions of one: restore it`);
+  }
   const names = name.endsWith(".md") ? library.shelf.listed.map((skill) => skill.path) : library.shelf.names;
   throw new Refusal(
     `There is no skill ${quote(name)}.${didYouMean(name, names) || " Search or list the skills to find its name."}`,

@@ -50,6 +50,11 @@ function packageOf(folder: SkillFolder, path: string): Script["npmPackage"] {
 }
 
 export async function describeScript(folder: SkillFolder, given: string): Promise<Script> {
+  if (/\s/.test(given) && !attempt(() => findFile(folder, given))) {
+    throw new Refusal(
+      `Skill ${quote(folder.name)} has no file ${quote(given)}: give only the script's path, and its arguments apart`,
+    );
+  }
   const { path, file, info } = findFile(folder, given);
   using opened = Deno.openSync(file);
   const head = new TextDecoder().decode(readInto(opened, new Uint8Array(Math.min(info.size, LIMITS.writeBytes))));

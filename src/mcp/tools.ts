@@ -22,9 +22,12 @@ function render(tool: Tool, output: unknown, wantsMarkdown: boolean): CallToolRe
 }
 
 function unknownTool(name: string, offered: Tool[]): Refusal {
+  const names = offered.map((tool) => tool.name);
   const toolset = TOOLS.find((tool) => tool.name === name)?.toolset;
   if (!toolset) {
-    return new Refusal(`There is no tool ${quote(name)}.${didYouMean(name, offered.map((tool) => tool.name))}`);
+    return new Refusal(
+      `There is no tool ${quote(name)}.${didYouMean(name, names) || ` There are: ${names.join(", ")}`}`,
+    );
   }
   const flag = toolset === "run" ? "--allow-run" : `${toolset} in --toolsets`;
   return new Refusal(`${name} is off on this server: its owner can start it with ${flag}, and without --read-only`);

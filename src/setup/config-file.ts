@@ -55,7 +55,15 @@ export async function editConfig(
   if (wrong) throw new Refusal(`its ${wrong} is not an object`);
 
   const old = valueAt(config, path) as Table | undefined;
-  const entry = command && { ...old, ...client.entry(command) };
+  if (command && old && ["url", "httpUrl", "serverUrl"].some((key) => key in old)) {
+    throw new Refusal(`its ${SERVER_NAME} entry is an HTTP server, which --remove would take out`);
+  }
+  // Run again with no options, as after moving skillshelf, setup must not turn a read-only server into a writable one.
+  const oldWords = [old?.command ?? [], old?.args ?? []].flat().map(String);
+  const keptOptions = command?.at(-1) === "serve" && oldWords.includes("serve")
+    ? oldWords.slice(oldWords.indexOf("serve") + 1)
+    : [];
+  const entry = command && { ...old, ...client.entry([...command, ...keptOptions]) };
   if (isDeepStrictEqual(old, entry)) return given;
   if (!old || !entry) text = format.set(text, path, entry);
   else {for (const key of Object.keys(entry).filter((key) => !isDeepStrictEqual(old[key], entry[key]))) {

@@ -61,7 +61,9 @@ export const jsonc: ConfigFormat = {
     const value = parse(text, errors, LENIENT);
     if (errors.length === 0) return value === undefined ? {} : JSON.parse(JSON.stringify(value));
     throw new Refusal(
-      `${printParseErrorCode(errors[0].error)} on line ${text.slice(0, errors[0].offset).split("\n").length}`,
+      `it is not valid JSON (${
+        printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, " $&").toLowerCase()
+      }) on line ${text.slice(0, errors[0].offset).split("\n").length}`,
     );
   },
 

@@ -15,6 +15,21 @@ export const toml: ConfigFormat = {
   },
 
   set(text, path, value) {
+    if (value === undefined) {
+      // The library would also remove the comments above the next table.
+      const table = new RegExp(
+        `(?:\\r?\\n)?^\\[${
+          path.join("\\.")
+        }(?:\\..*)?\\].*(?:\\r?\\n(?:[ \\t]*(?:#.*)?\\r?\\n)*[ \\t]*[^\\s#[].*)*(?:\\r?\\n)?`,
+        "gm",
+      );
+      if (table.test(text)) {
+        return text.replace(
+          table,
+          (whole) => /^\r?\n/.test(whole) && !text.includes(`\n${whole}`) ? lineEnding(text) : "",
+        );
+      }
+    }
     const config = parse(text);
     const isNewTable = path.length === 2 && valueAt(config, path) === undefined &&
       !new RegExp(`^\\s*${path[0]}\\s*=`, "m").test(text);

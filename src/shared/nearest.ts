@@ -4,7 +4,7 @@ import { compareText, quote } from "./text.ts";
 /** The few candidates that `wanted` could be a slip for, best first. */
 export function nearest(wanted: string, candidates: Iterable<string>, count = 3): string[] {
   const target = wanted.toLowerCase().slice(0, 200);
-  const allowed = Math.max(2, Math.floor(target.length / 3));
+  const allowed = Math.max(Math.min(2, Math.floor(target.length / 2)), Math.floor(target.length / 3));
   const close: [number, string][] = [];
   for (const candidate of candidates) {
     const folded = candidate.toLowerCase();

@@ -43,7 +43,7 @@ export function splitSkillPath(given: string): string[] {
   const segments = given.split(/[\\/]/).filter((segment) => segment !== "" && segment !== ".");
   if (segments.some((segment) => /^\.\.[. ]*$/.test(segment))) throw refuse('".." is not allowed; stay in the skill');
   if (segments.some(isHiddenName)) {
-    throw refuse(".env files, .git and temporary files are private to the skill's owner");
+    throw refuse(".env files, .git and temporary files are private; skill_set_env or `skillshelf env` sets variables");
   }
   return segments;
 }

@@ -13,7 +13,9 @@ function describeIssue(issue: z.core.$ZodIssue, tool: Tool): string {
   const known = Object.keys(tool.input.shape);
   if (issue.code === "unrecognized_keys" && issue.path.length === 0) {
     return `there is no argument ${quote(issue.keys[0])}.${
-      didYouMean(issue.keys[0], known) || ` It takes: ${known.join(", ")}`
+      didYouMean(issue.keys[0], known) || ` It takes: ${
+        known.map((name) => `${name} (${tool.input.shape[name].description})`).join(", ")
+      }`
     }`;
   }
   const where = shorten(issue.path.join("."), 80);

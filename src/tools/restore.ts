@@ -4,7 +4,9 @@ import { CHANGES, defineTool, nameArgument } from "./tool.ts";
 export const restore = defineTool({
   name: "skill_restore",
   toolset: "author",
-  description: "Undo the latest trash, edit or overwrite. What is there now goes to the trash.",
+  description:
+    "Bring back the newest version that was trashed, edited or overwritten. What is there now goes to the trash. " +
+    "To undo a note or a new file, trash it instead.",
   hints: CHANGES,
   input: z.strictObject({
     name: nameArgument,

@@ -6,7 +6,7 @@ export const timeoutArgument = z.number().positive().max(
   LIMITS.maxRunSeconds,
   `the limit is ${LIMITS.maxRunSeconds} seconds`,
 )
-  .optional().describe(`Seconds (default ${LIMITS.runSeconds})`);
+  .optional().describe(`Seconds (default ${LIMITS.runSeconds}); raise it after timed_out`);
 
 export const runScript = defineTool({
   name: "skill_run_script",

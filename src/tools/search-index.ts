@@ -24,8 +24,10 @@ export const searchIndex = defineTool({
     project_roots: projectRootsArgument,
     markdown_output: markdownArgument,
   }),
-  run: ({ query, mode, limit, cursor }, { session, budget }) =>
-    session.use((library) => library.search({ query, mode, limit, cursor }, budget)),
+  async run({ query, mode, limit, cursor }, { session, budget }) {
+    const page = await session.use((library) => library.search({ query, mode, limit, cursor }, budget));
+    return { ...page, notice: page.total === 0 ? "No skill matches: try other words, or list the skills" : undefined };
+  },
   markdown: (page) =>
     markdownList("Matches", page, (row) => `**${row.name}** (${row.path}): ${row.description} — _${row.snippet}_`),
 });

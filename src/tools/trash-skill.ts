@@ -4,7 +4,7 @@ import { CHANGES, defineTool, nameArgument } from "./tool.ts";
 export const trashSkill = defineTool({
   name: "skill_trash_user_skill",
   toolset: "author",
-  description: "Move a whole skill to the trash.",
+  description: "Move a whole skill to the trash. For a dry run, set force to false.",
   hints: CHANGES,
   input: z.strictObject({
     name: nameArgument,

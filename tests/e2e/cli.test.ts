@@ -76,3 +76,15 @@ test("in a large library, show finds the same skill as a full scan", async (worl
   }
   assert.equal((await world.cli(["show", "filler-2", "--skills-dir", world.root, "--exclude", "filler-2"])).code, 1);
 });
+
+test("a slip is answered with the next step", async (world) => {
+  world.write({ "skills/bare/SKILL.md": "# Only a body\n", "home/whole.md": skillText("other") });
+  await world.ok(["edit", "bare", "-d", "Mended."]);
+  assert.equal((await world.ok(["show", world.path("skills/bare"), "--json"])).json().body, "# Only a body\n");
+  assert.match((await world.ok(["edit", "bare", "--body-file", "whole.md"])).stdout, /frontmatter of its own/);
+  await world.ok(["edit", "bare", "--old", "description: Mended.", "--new", "name: renamed\ndescription: Mended."]);
+  await world.ok(["trash", "bare"]);
+  assert.match((await world.cli(["show", "renamed", "--skills-dir", world.root])).stderr, /restore it/);
+  await world.ok(["restore", "bare"]);
+  assert.match((await world.ok(["list", "--library", "nope"])).stderr, /library .*nope does not exist/);
+});

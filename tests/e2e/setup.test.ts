@@ -55,6 +55,7 @@ for (const [client, path, text] of FILES) {
     assert.equal(Deno.readTextFileSync((await setup()).backup), text);
     assert.equal((await setup()).changed, false);
     await setup("--allow-run");
+    assert.equal((await setup()).changed, false);
     assert.match(world.read(`p/${path}`), /skillshelf[^]*--allow-run/);
     await setup("--remove");
     assert.equal(world.read(`p/${path}`).trimEnd(), text.trimEnd());
@@ -75,3 +76,16 @@ test("setup keeps a link and the user's own keys, and leaves alone what it canno
   for (const client of ["gemini", "qwen"]) assert.match((await world.cli(["setup", client])).stderr, /Left .* alone/);
   assert.equal(world.read("home/.gemini/settings.json"), '{"a": ');
 }, isUnix);
+
+test("removing from the middle of a TOML file leaves its neighbours' comments", async (world) => {
+  const [before, after] = ['model = "x"\n', '\n# about gh\n[mcp_servers.gh]\ncommand = "gh"\n'];
+  const ours =
+    '\n[mcp_servers.skillshelf]\ncommand = "old"\nargs = [\n  "a",\n]\n\n[mcp_servers.skillshelf.env]\nA = "b"\n';
+  world.write({
+    "home/.codex/config.toml": before + ours + after,
+    "home/.cursor/mcp.json": '{"mcpServers":{"skillshelf":{"url":"x"}}}',
+  });
+  await world.cli(["setup", "codex", "--remove"]);
+  assert.equal(world.read("home/.codex/config.toml"), before + after);
+  assert.match((await world.cli(["setup", "cursor"])).stderr, /HTTP server/);
+});

@@ -3,7 +3,7 @@ import { UsageError } from "../../shared/errors.ts";
 import { defineCommand, SOURCE_OPTIONS } from "../command.ts";
 import { readInputText } from "../input.ts";
 import { plain, print } from "../terminal.ts";
-import { runTool } from "../tool-command.ts";
+import { runTool, showMessage } from "../tool-command.ts";
 import { choice } from "../values.ts";
 
 export default defineCommand({
@@ -35,11 +35,10 @@ export default defineCommand({
       body: flags["body-file"] && await readInputText(flags["body-file"]),
     };
     const load = async () => (await import("../../tools/create.ts")).create;
-    await runTool(invocation, "write", load, input, ({ message, files }) => {
+    await runTool(invocation, "write", load, input, ({ message, files, directory, warnings }) => {
+      showMessage({ message, warnings });
       print(
-        `${plain(message)}\nNext, write its ${
-          ["SKILL.md", ...files].join(", ")
-        }, and check it with skillshelf validate`,
+        plain(`Next, write its ${["SKILL.md", ...files].join(", ")}, and check it: skillshelf validate ${directory}`),
       );
     });
   },

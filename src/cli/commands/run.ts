@@ -1,7 +1,9 @@
+import { resolve } from "node:path";
+import { lstatOf } from "../../shared/disk.ts";
 import { LIMITS } from "../../shared/limits.ts";
 import { defineCommand, SOURCE_OPTIONS } from "../command.ts";
 import { readInputText } from "../input.ts";
-import { printContent, printError } from "../terminal.ts";
+import { plain, printContent, printError } from "../terminal.ts";
 import { runTool } from "../tool-command.ts";
 import { duration } from "../values.ts";
 
@@ -39,6 +41,13 @@ export default defineCommand({
       printContent(result.stderr, Deno.stderr);
       if (result.timed_out) printError("skillshelf: The script was stopped at its time limit: --timeout allows longer");
       else if (result.exit_code !== 0) printError(`skillshelf: The script exited with status ${result.exit_code}`);
+      const local = result.exit_code && !flags["working-dir"] &&
+        args.find((arg) => arg !== resolve(arg) && lstatOf(arg));
+      if (local) {
+        printError(
+          plain(`skillshelf: Scripts run in their skill's folder. For your own ${local}, give ${resolve(local)}`),
+        );
+      }
     });
     return exit_code === 0 ? 0 : 1;
   },

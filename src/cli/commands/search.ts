@@ -20,7 +20,7 @@ export default defineCommand({
       "read",
       load,
       { query: args.join(" "), mode, limit: number("--limit", flags.limit) },
-      ({ result, total }) => {
+      ({ result, total, notice }) => {
         for (const { name, path, score, snippet } of result) {
           print(
             `${style.bold(plain(name))}  ${style.dim(`${plain(path)}  ${score}`)}\n  ${
@@ -29,9 +29,7 @@ export default defineCommand({
           );
         }
         printError(
-          total === 0
-            ? "No skill matches: try other words, or skillshelf list"
-            : `${result.length} of ${total} that match`,
+          notice ?? `${result.length} of ${total} that match`,
         );
       },
     );

@@ -28,7 +28,9 @@ async function report({ session, transport }: Context): Promise<void> {
   const { roots, skills, skipped, shadowed } = await session.use((library) => library.status());
   const present = roots.filter((root) => root.exists || root.kind === "named" || root.kind === "library");
   const found = `Serving ${plural(skills, "skill")} from ${plural(present.length, "root")}`;
-  for (const { path } of present.filter((root) => !root.exists)) log("warning", `The root ${path} does not exist yet`);
+  for (const { path } of present.filter((root) => !root.exists && root.kind === "named")) {
+    log("warning", `The root ${path} does not exist yet`);
+  }
   if (skipped.length + shadowed.length > 0) {
     log("warning", `${skipped.length} skipped and ${shadowed.length} shadowed: skillshelf doctor gives the reasons`);
   }

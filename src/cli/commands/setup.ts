@@ -59,7 +59,7 @@ export default defineCommand({
     "setup cursor --project --skills-dir ./skills --allow-run",
     "setup codex --remove",
   ],
-  async run({ flags, args: [given], env }) {
+  async run({ flags, args: [given], env, settings }) {
     const clients = knownClients(env);
     if (given === undefined) return await listClients(clients, flags.project === true, flags.json === true);
     const client = clients[choice("the client", ALIASES[given] ?? given, Object.keys(clients))!];
@@ -71,6 +71,8 @@ export default defineCommand({
         "A configuration file is no place for the credentials in this URL: let git's credential helper hold them",
       );
     }
+    // Checks the options as the server will, and warns of a library that is not there.
+    settings();
     const command = [...ownCommand(), "serve", ...serverArgs(flags, env)];
     if (flags.print) {
       printError(`For ${plain(file)}:`);

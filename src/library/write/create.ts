@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { composeDocument } from "../../format/edit.ts";
+import { composeDocument, pastedHeaderWarnings } from "../../format/edit.ts";
 import { readFrontmatter } from "../../format/frontmatter.ts";
 import { readHeader } from "../../format/header.ts";
 import { checkSpec, nameProblem, SKILL_FILE, suggestName } from "../../format/spec.ts";
@@ -32,6 +32,7 @@ export interface Created {
   path: string;
   directory: string;
   files: string[];
+  warnings: string[];
   message: string;
 }
 
@@ -97,7 +98,7 @@ export function createSkill(writer: Writer, request: CreateRequest): Promise<Cre
   if (!root || root.protected) {
     throw new Refusal(
       scope === "project"
-        ? "Cannot create a project skill: no project is open, or only named roots are served. Set the project, or leave out scope"
+        ? "Cannot create a project skill: no project is open, or only named roots are served. Work inside a project or give it with skill_set_directory, or leave out the scope"
         : "Cannot create a skill: no root is writable. Start skillshelf with --skills-dir",
     );
   }
@@ -123,6 +124,14 @@ export function createSkill(writer: Writer, request: CreateRequest): Promise<Cre
     (adoptsOverlay ? writeFiles : writeFolder)(dir, { ...files, [SKILL_FILE]: text });
     library.wrote(dir, true);
     const message = `Created ${dir}${takesPlace ? `, which takes the place of ${namesake.dir}` : ""}`;
-    return { created: true, name, path, directory: dir, files: Object.keys(files), message };
+    return {
+      created: true,
+      name,
+      path,
+      directory: dir,
+      files: Object.keys(files),
+      warnings: pastedHeaderWarnings(request.body),
+      message,
+    };
   });
 }

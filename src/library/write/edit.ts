@@ -1,12 +1,13 @@
 import { basename } from "node:path";
-import { replacePassage, setBody, setFields } from "../../format/edit.ts";
+import { pastedHeaderWarnings, replacePassage, setBody, setFields } from "../../format/edit.ts";
+import { findFences } from "../../format/fences.ts";
 import { readFrontmatter } from "../../format/frontmatter.ts";
 import { type Header, readHeader } from "../../format/header.ts";
 import { isSkillFileName } from "../../format/spec.ts";
 import { isMapping, type Mapping } from "../../format/yaml.ts";
-import { assertSize, messageOf, Refusal } from "../../shared/errors.ts";
+import { assertSize, attempt, messageOf, Refusal } from "../../shared/errors.ts";
 import { LIMITS } from "../../shared/limits.ts";
-import { decodeText, encode, quote } from "../../shared/text.ts";
+import { decodeText, encode, lineEnding, quote, withLineEnding } from "../../shared/text.ts";
 import { findFile } from "../files.ts";
 import type { SkillFolder } from "../guard.ts";
 
@@ -80,7 +81,15 @@ function applyEdit(text: string, request: EditRequest, isSkillFile: boolean): st
     );
   }
   if (old_text !== undefined) text = replacePassage(text, old_text, new_text!);
-  if (changesFields) text = setFields(text, fields);
+  // A file with no frontmatter at all is mended by giving it fields.
+  if (changesFields) {
+    text = setFields(
+      attempt(() => findFences(text)) || /^\s*---/.test(text)
+        ? text
+        : withLineEnding("---\n---\n\n", lineEnding(text)) + text,
+      fields,
+    );
+  }
   return body === undefined ? text : setBody(text, body);
 }
 
@@ -110,6 +119,13 @@ export function editSkill(writer: Writer, request: EditRequest): Promise<Edited>
       }
     }
     const [trash_path] = writer.put(folder, [{ ...target, bytes }], "edited", name);
-    return { edited: true, name, path, trash_path, warnings, message: `Edited ${path}; restore undoes it` };
+    return {
+      edited: true,
+      name,
+      path,
+      trash_path,
+      warnings: [...warnings ?? [], ...pastedHeaderWarnings(request.body)],
+      message: `Edited ${path}; restore undoes it`,
+    };
   });
 }

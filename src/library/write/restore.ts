@@ -61,7 +61,10 @@ function choose(writer: Writer, { name, path, trash_path }: RestoreRequest): Tra
     entry.kind === "skill" ? homeOf(writer, entry) !== undefined : entry.legacy ? folders.length > 0 : isFromHere(entry)
   );
   // Versions from before a rename are filed under the old name.
-  const entry = usable.find(isWanted) ?? trash.entries().filter(isFromHere).find(isWanted);
+  const hadThisFolder = (entry: TrashEntry): boolean =>
+    entry.skill_path === `${name}/SKILL.md` && entry.kind === "skill" && !!homeOf(writer, entry);
+  const entry = usable.find(isWanted) ??
+    trash.entries().filter((entry) => isFromHere(entry) || hadThisFolder(entry)).find(isWanted);
   if (entry) return entry;
   if (wanted && usable.length > 0) {
     const hint = didYouMean(wanted, new Set(usable.flatMap((entry) => entry.path ?? [])));
@@ -134,7 +137,9 @@ function restoreFile(writer: Writer, folder: SkillFolder, entry: TrashEntry, giv
   }
   writer.trash.discard(entry.trash_path);
   writer.announce(folder, target, !current);
-  const message = `Restored ${path}${trash_path ? "; the version that was there is in the trash" : ""}`;
+  const message = `Restored ${path} as it was before it was ${entry.reason} at ${entry.trashed_at}${
+    trash_path ? "; the version that was there is in the trash" : ""
+  }`;
   return { restored: true, name: folder.name, path, trash_path, message };
 }
 
