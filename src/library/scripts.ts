@@ -3,7 +3,7 @@ import { dirname, join, posix } from "node:path";
 import { NOTE_FOLDERS } from "../format/note.ts";
 import { readScriptMetadata, type ScriptMetadata } from "../format/pep723.ts";
 import { tempBeside, writeAtomic, writeNew } from "../shared/atomic.ts";
-import { chunksOf, entriesOf, readInto, realOf, statOf } from "../shared/disk.ts";
+import { chunksOf, entriesOf, readInto, realOf, stampOf, statOf } from "../shared/disk.ts";
 import { attempt, messageOf, Refusal } from "../shared/errors.ts";
 import { keyOf } from "../shared/hash.ts";
 import { LIMITS } from "../shared/limits.ts";
@@ -97,35 +97,29 @@ export function workingFolder(folder: SkillFolder, given: string): string {
   throw new Refusal(`Cannot work in ${quote(given)}: skill ${quote(folder.name)} has no such folder`);
 }
 
-/** Files that the installer or a script made there are not ours to remove. */
-function removeStale(mirror: string, wanted: string[]): void {
-  const record = `${mirror}.json`;
-  const copied: string[] = attempt(() => JSON.parse(Deno.readTextFileSync(record))) ?? [];
-  if (copied.join("\0") === wanted.join("\0")) return;
-  for (const path of new Set(copied).difference(new Set(wanted))) attempt(() => Deno.removeSync(join(mirror, path)));
-  Deno.mkdirSync(mirror, { recursive: true, mode: 0o700 });
-  writeAtomic(record, JSON.stringify(wanted));
-}
-
 /**
  * An executable copy of the skill and its overlay, without secrets. Dependencies can be installed there, which a
  * protected skill's own folder must never see.
  */
 export function mirrorSkill(folder: SkillFolder, dataHome: string): string {
   const mirror = join(dataHome, "runs", keyOf(folder.overlay ?? folder.skill.real));
-  const paths = [...walk(folder)];
-  removeStale(mirror, paths);
-  for (const path of paths) {
-    const source = attempt(() => folder.locate(path));
+  // What was copied, from which version. Files that the installer or a script made there are not ours to remove.
+  const recorded = attempt(() => Deno.readTextFileSync(`${mirror}.json`));
+  const copied = new Map<string, string>(attempt(() => JSON.parse(recorded!)));
+  const sources = walk(folder).flatMap((path) =>
+    [attempt(() => folder.locate(path))].filter((source) => source !== undefined)
+  ).toArray();
+  const stamps = new Map(sources.map(({ path, info }) => [path, stampOf(info)]));
+  for (const path of copied.keys()) if (!stamps.has(path)) attempt(() => Deno.removeSync(join(mirror, path)));
+  for (const { path, file } of sources) {
     const copy = join(mirror, path);
-    const made = statOf(copy);
-    const changed = source?.info.ctime ?? new Date();
-    if (!source || (made?.size === source.info.size && made.mtime?.getTime() === changed.getTime())) continue;
+    if (copied.get(path) === stamps.get(path) && statOf(copy)) continue;
     Deno.mkdirSync(dirname(copy), { recursive: true, mode: 0o700 });
     const temp = tempBeside(copy);
-    writeNew(temp, chunksOf(source.file), 0o700);
-    Deno.utimeSync(temp, changed, changed);
+    writeNew(temp, chunksOf(file), 0o700);
     Deno.renameSync(temp, copy);
   }
+  const record = JSON.stringify([...stamps]);
+  if (record !== recorded) writeAtomic(`${mirror}.json`, record);
   return mirror;
 }

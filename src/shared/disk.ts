@@ -39,8 +39,9 @@ export function eventualReal(path: string): string {
 
 /** Changes whenever the file does. */
 export function stampOf(info: Deno.FileInfo): string {
-  const changed = info.ctime?.getTime() ?? 0;
-  const stamp = `${info.size}:${info.mtime?.getTime()}:${changed}:${info.ino}`;
+  // Deno gives ctime in whole seconds. It only catches a change that put the old mtime back.
+  const changed = info.mtime?.getTime() ?? 0;
+  const stamp = `${info.size}:${changed}:${info.ctime?.getTime()}:${info.ino}`;
   // A second write within one tick of the file system's clock would look the same, so a fresh stamp never matches.
   return Math.abs(Date.now() - changed) < 20 ? `${stamp}:${Math.random()}` : stamp;
 }

@@ -310,3 +310,12 @@ test("a protected skill's scripts see the user's files, and keep what they made"
     world.exists("skills/a/made"),
   ], ["mine+", "mine++", false]);
 }, isUnix);
+
+test("the copy of a protected skill follows changes that come in quick succession", async (world) => {
+  const server = await runner(world, { "s.sh": "cat n" }, {}, ["--library", world.root]);
+  await server.call("skill_add_asset", { name: "a", path: "mine.txt", content: "" });
+  for (const n of "12345") {
+    world.write({ "skills/a/n": n });
+    assert.equal((await server.run("s.sh")).stdout, n);
+  }
+}, isUnix);
