@@ -7,6 +7,7 @@ import { plain, print, printContent, printJson, style, widthOf } from "./termina
 
 /** Shows what cannot be seen, since that may be the very finding. */
 function reveal(text: string): string {
+  if (/^[ -~]*$/.test(text)) return text;
   return escapeControls(text.replaceAll("\t", " "))
     .replace(/\p{Default_Ignorable_Code_Point}/gu, (character) => `\\u{${character.codePointAt(0)!.toString(16)}}`);
 }

@@ -77,16 +77,21 @@ function linkFinder(text: string): (line: number) => Map<string, number> | undef
 /** `start` is where the Markdown begins in the file. */
 export function* checkLinks(file: string, start: number, from: string, find: FindPath): Generator<Breach<RuleName>> {
   const text = file.slice(start);
-  let linksAt: ReturnType<typeof linkFinder> | undefined;
-  let [line, counted] = [0, 0];
-  for (const match of text.matchAll(MAYBE_LINK)) {
+  const suspects = text.matchAll(MAYBE_LINK).flatMap((match) => {
     const target = match[1] ?? match[2] ?? match[3];
     const breach = judge(target, from, find);
-    if (!breach) continue;
+    return breach ? [{ match, target, breach }] : [];
+  }).toArray();
+  if (suspects.length === 0) return;
+  // What follows the last suspect's paragraph cannot change what it is.
+  const paragraphEnd = text.indexOf("\n\n", suspects.at(-1)!.match.index);
+  const linksAt = linkFinder(paragraphEnd < 0 ? text : text.slice(0, paragraphEnd));
+  let [line, counted] = [0, 0];
+  for (const { match, target, breach } of suspects) {
     line += text.slice(counted, match.index).match(/\r\n?|\n/g)?.length ?? 0;
     counted = match.index;
     const isFootnote = match[0].startsWith("]:") && /\[\^[^\]]*$/.test(text.slice(Math.max(0, counted - 50), counted));
-    const links = isFootnote ? undefined : (linksAt ??= linkFinder(text))(line);
+    const links = isFootnote ? undefined : linksAt(line);
     const key = match[3] ?? markdown.utils.unescapeAll(target);
     if (!links?.get(key)) continue;
     links.set(key, links.get(key)! - 1);

@@ -1,6 +1,7 @@
 // BM25 over weighted fields, plus credit for neighbours in the query that stand close together in a skill.
 import { distance } from "fastest-levenshtein";
 import type { Snapshot } from "./index.ts";
+import { postingsOf } from "./postings.ts";
 import type { Store } from "./store.ts";
 import { isUnspaced, stemOf, STOP_WORDS, wordsOf } from "./words.ts";
 
@@ -98,11 +99,8 @@ function termsOf(words: string[], store: Store, headWords: () => Set<string>): T
   return [...terms.values()].filter((term) => term.documents > 0);
 }
 
-/** One expression's matches. Reused, to spare the garbage collector. */
-const hits = { places: [] as number[], scores: [] as number[] };
-
 export function rank<Item>(query: string, snapshot: Snapshot<Item>, headWords: () => Set<string>): Ranking<Item> {
-  const { store, items, places, size } = snapshot;
+  const { store, items, size } = snapshot;
   const allWords = wordsOf(query).filter((word) => word.length <= 100);
   const content = allWords.filter((word) => !STOP_WORDS.has(word));
   const words = content.length > 0 ? content : allWords;
@@ -110,16 +108,10 @@ export function rank<Item>(query: string, snapshot: Snapshot<Item>, headWords: (
   const terms = termsOf(words, store, headWords).sort((a, b) => importance(b) - importance(a));
   const totals = new Float32Array(items.length);
   const credit = (expression: string, weight: number, parts: Term[]): void => {
-    let found = 0;
-    store.score(expression, (id, score) => {
-      hits.places[found] = places.get(id) ?? -1;
-      hits.scores[found++] = score;
-    });
+    const { places, scores } = postingsOf(snapshot, expression);
     const engine = parts.reduce((sum, term) => sum + engineRarity(term.documents, size), 0);
-    const factor = weight * rarity(found, size) / engine;
-    for (let hit = 0; hit < found; hit++) {
-      if (hits.places[hit] >= 0) totals[hits.places[hit]] += hits.scores[hit] * factor;
-    }
+    const factor = weight * rarity(places.length, size) / engine;
+    for (let hit = 0; hit < places.length; hit++) if (places[hit] >= 0) totals[places[hit]] += scores[hit] * factor;
   };
 
   // Words that most of a large library has cost the most and tell the least.

@@ -42,6 +42,8 @@ export function plural(count: number, noun: string): string {
 
 /** The longest start of the text that takes about `budget` characters once escaped as JSON. */
 export function fitJson(text: string, budget: number): string {
+  // Even if each character took its longest escape.
+  if (text.length * 6 + 2 <= budget) return text;
   let fitted = text.slice(0, characterStart(text, budget));
   for (let size = JSON.stringify(fitted).length; size > budget; size = JSON.stringify(fitted).length) {
     fitted = fitted.slice(0, characterStart(fitted, Math.floor(fitted.length * budget / size)));

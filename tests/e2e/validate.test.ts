@@ -186,3 +186,12 @@ test("a repository that is itself a skill is checked whole, and a key's secret h
   assert.match(stdout, /Checked 2 skills: 3 errors/);
   assert.doesNotMatch(stdout, /Vt7Np/);
 });
+
+test("a private key is reported, and none of it is shown", async (world) => {
+  const key = `-----BEGIN RSA ${"PRIVATE"} KEY-----\\nMIIEowIBAAKCAQEA7bq98s3k\\nq8Zr4Lm2Vt7Np1Kc9Xw3Hs6Bd`;
+  world.skill("a");
+  world.write({ "a/key.json": `"${key}"`, "a/key.pem": `${key.replaceAll("\\n", "\n")}\u200b` });
+  const { stdout } = await world.cli(["validate", world.dir]);
+  assert.match(stdout, /2 errors, 1 warning/);
+  assert.doesNotMatch(stdout, /MIIEow|q8Zr4/);
+});
