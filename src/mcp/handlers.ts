@@ -14,6 +14,7 @@ import { log } from "../shared/log.ts";
 export type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
 export interface Handler {
+  method: string;
   schema: z.ZodObject<{ method: z.ZodLiteral<string> }>;
   handle(request: { method: string; params?: unknown }, extra: Extra): Promise<Result>;
 }
@@ -36,6 +37,7 @@ export function handler<Params extends z.ZodType>(
 ): Handler {
   const failure = (code: ErrorCode, message: string): Error => Object.assign(new Error(message), { code });
   return {
+    method,
     schema: z.looseObject({ method: z.literal(method) }),
     async handle(request, extra) {
       const parsed = params.safeParse(request.params ?? {});

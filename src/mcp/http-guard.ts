@@ -1,4 +1,3 @@
-import { digest } from "../shared/hash.ts";
 import { encode } from "../shared/text.ts";
 import { isLoopback } from "./address.ts";
 
@@ -16,10 +15,11 @@ export function refusal(status: number, message: string, headers?: HeadersInit):
   return Response.json({ jsonrpc: "2.0", id: null, error: { code: -32000, message } }, { status, headers });
 }
 
-/** Digests have one length, so the comparison tells nothing about the token's. */
+/** Takes a time that depends on the given text alone. */
 function isSameSecret(given: string, wanted: string): boolean {
-  const [a, b] = [given, wanted].map((text) => encode(digest([encode(text)])));
-  return timingSafeEqual(a, b);
+  const [a, b] = [encode(given), encode(wanted)];
+  const hasLength = a.length === b.length;
+  return timingSafeEqual(a, hasLength ? b : a) && hasLength;
 }
 
 /** The response for a request that must not get in. */

@@ -41,8 +41,10 @@ async function answer(service: Service, request: Request, completed: Promise<voi
     });
   }
 
+  const methods = [parsedBody].flat().map((message) => message?.method);
   const server = service.createServer(
-    parsedBody.method === "initialize" ? (await service.catalog.get()).instructions : undefined,
+    methods.includes("initialize") ? (await service.catalog.get()).instructions : undefined,
+    service.handlers.filter(({ method }) => methods.includes(method)),
   );
   // A stream carries progress, and is also how we learn that the client of a run has left.
   const needsStream = parsedBody.params?._meta?.progressToken !== undefined ||

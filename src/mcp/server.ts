@@ -20,16 +20,16 @@ const NO_VALIDATOR = {
 /** What all connections share. HTTP makes a server for every request, so that must be cheap. */
 export class Service {
   readonly catalog: CatalogCache;
-  readonly #handlers: Handler[];
+  readonly handlers: Handler[];
 
   constructor(readonly context: Context, catalogBytes: number) {
     this.catalog = new CatalogCache(context, catalogBytes);
     // Asked for now, so that the worker makes it while the handlers are set up.
     this.catalog.get();
-    this.#handlers = [...toolHandlers(context, this.catalog), ...resourceHandlers(context), ...promptHandlers(context)];
+    this.handlers = [...toolHandlers(context, this.catalog), ...resourceHandlers(context), ...promptHandlers(context)];
   }
 
-  createServer(instructions: string | undefined, more: Handler[] = []): Server {
+  createServer(instructions: string | undefined, handlers: Handler[]): Server {
     // A stateless HTTP server has no connection to notify.
     const listChanged = this.context.transport === "stdio";
     const server = new Server({ name: "skillshelf", version: VERSION }, {
@@ -43,7 +43,7 @@ export class Service {
         extensions: { [SKILLS_EXTENSION]: { directoryRead: true } },
       },
     });
-    for (const { schema, handle } of [...this.#handlers, ...more]) server.setRequestHandler(schema, handle);
+    for (const { schema, handle } of handlers) server.setRequestHandler(schema, handle);
     server.onerror = (error) => log("debug", `MCP: ${messageOf(error)}`);
     return server;
   }

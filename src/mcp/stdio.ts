@@ -33,7 +33,10 @@ export async function serveStdio(given: Context, catalogBytes: number, stopped: 
   const context = { ...given, signal: closing.signal };
   const service = new Service(context, catalogBytes);
   const subscriptions = subscriptionHandlers(context, (uri) => server.sendResourceUpdated({ uri }));
-  const server: Server = service.createServer((await service.catalog.get()).instructions, subscriptions);
+  const server: Server = service.createServer((await service.catalog.get()).instructions, [
+    ...service.handlers,
+    ...subscriptions,
+  ]);
   followClientRoots(server, context);
   announceChanges(server, service);
 

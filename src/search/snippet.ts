@@ -4,7 +4,8 @@ import { isUnspaced, normalize, stemOf } from "./words.ts";
 const WIDTH = 180;
 const LEAD = 40;
 const MAX_WORDS = 12;
-const MAX_HITS = 40;
+/** For each word. */
+const MAX_HITS = 8;
 
 /** The text around a position, on one line. */
 export function excerpt(text: string, position: number): string {
@@ -17,40 +18,55 @@ export function excerpt(text: string, position: number): string {
   return `${startsLine ? "" : "…"}${oneLine(text.slice(start, end))}${end < text.length ? "…" : ""}`;
 }
 
-/** Matches the word's forms in decomposed text, with or without accents. */
-function patternOf(word: string): string {
-  if (isUnspaced(word)) return RegExp.escape(word.normalize("NFD"));
-  const symbols = word.replace(/^(.)plusplus$/, "$1++").replace(/^(.)sharp$/, "$1#");
-  const stem = stemOf(symbols);
-  const shared = [...symbols.normalize("NFD")].filter((_, index) =>
-    index < stem.length - Number(!symbols.startsWith(stem))
-  );
-  return (/^\w/.test(word) ? "(?<![a-z0-9])" : "") + shared.map(RegExp.escape).join("[\\u0300-\\u036f]*");
+/** The start that the word's forms share, as it is typed. */
+function needleOf(word: string): string {
+  const typed = word.replace(/^(.)plusplus$/, "$1++").replace(/^(.)sharp$/, "$1#");
+  const stem = stemOf(typed);
+  return typed.startsWith(stem) ? stem : stem.slice(0, -1);
 }
 
-/** Gives the passage, of the first text that has it, where the most telling of the words stand together. */
+/** Lower case and without accents, with every character where it was. */
+function fold(text: string): string {
+  return text.replace(/[\u00c0-\u024f]/g, (letter) => letter.normalize("NFD")[0]).toLowerCase();
+}
+
+interface Hit {
+  at: number;
+  /** Its rank among the words: 0 is the most telling. */
+  word: number;
+}
+
+function hitsIn(text: string, needles: string[]): Hit[] {
+  const hits: Hit[] = [];
+  needles.forEach((needle, word) => {
+    for (
+      let at = text.indexOf(needle), tries = 0;
+      at >= 0 && tries < MAX_HITS;
+      at = text.indexOf(needle, at + 1), tries++
+    ) {
+      if (!/[a-z\d]/.test(text[at - 1] ?? "") || isUnspaced(needle)) hits.push({ at, word });
+    }
+  });
+  return hits.sort((a, b) => a.at - b.at);
+}
+
+/** Gives the passage where the most telling of the words stand together. */
 export function snippetMaker(words: string[]): (texts: Iterable<string>) => string {
-  const wanted = words.slice(0, MAX_WORDS);
-  const pattern = new RegExp(wanted.map((word) => `(${patternOf(word)})`).join("|") || "^", "gi");
+  const needles = words.slice(0, MAX_WORDS).map(needleOf);
   return (texts) => {
     let best = { value: -1, text: "", at: 0 };
     for (const given of texts) {
-      const text = /[\u00c0-\u1fff\u3040-\u30ff\uac00-\ud7af]/.test(given) ? normalize(given, "NFD") : given;
-      const recent: { at: number; word: number }[] = [];
+      const text = /[\u0300-\u036f\u3099]/.test(given) ? normalize(given, "NFC") : given;
       if (best.value < 0) best = { value: 0, text, at: 0 };
-      for (const match of text.matchAll(pattern).take(MAX_HITS)) {
-        const word = match.findLastIndex((group) => group !== undefined);
-        const repeated = recent.findIndex((hit) => hit.word === word);
-        if (repeated >= 0) recent.splice(repeated, 1);
-        recent.push({ at: match.index, word });
-        while (recent[0].at < match.index - WIDTH + 2 * LEAD) recent.shift();
-        const value = recent.reduce((sum, hit) => sum + 1 + 1 / (hit.word + 1), 0);
+      let recent: Hit[] = [];
+      for (const hit of hitsIn(fold(text), needles)) {
+        recent = [...recent.filter(({ at, word }) => word !== hit.word && at >= hit.at - WIDTH + 2 * LEAD), hit];
+        const value = recent.reduce((sum, { word }) => sum + 1 + 1 / (word + 2), 0);
         if (value > best.value) best = { value, text, at: recent[0].at };
-        if (recent.length >= Math.min(3, wanted.length)) break;
       }
       // Two of the words, or the most telling one, explain a match well enough to spare reading the body.
       if (best.value >= 1.5) break;
     }
-    return excerpt(best.text, best.at).normalize("NFC");
+    return excerpt(best.text, best.at);
   };
 }

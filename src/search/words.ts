@@ -14,7 +14,7 @@ function pairs(run: string): string {
 }
 
 /** Normalising takes quadratic time in the number of marks on one letter. No script needs many. */
-export function normalize(text: string, form: "NFKC" | "NFD"): string {
+export function normalize(text: string, form: "NFKC" | "NFC"): string {
   return text.replace(/(\p{M}{16})\p{M}+/gu, "$1").normalize(form);
 }
 
