@@ -14,7 +14,7 @@ const options = [
   "-A",
   "--no-config",
   "--unstable-worker-options",
-  "--v8-flags=--max-semi-space-size=2,--heap-growing-percent=25,--no-parallel-scavenge",
+  "--v8-flags=--max-semi-space-size=2,--heap-growing-percent=25",
 ];
 const args = ["run", ...options, main, ...process.argv.slice(2)];
 const child = spawn(deno, args, { stdio: "inherit", env: { DENO_NO_UPDATE_CHECK: "1", ...process.env } });

@@ -6,7 +6,7 @@ const isBundled = !import.meta.url.endsWith(".ts");
 const top = isBundled ? import.meta.dirname! : join(import.meta.dirname!, "..", "..");
 
 /** By default V8 lets garbage take up to 64 MB in each thread before it collects. A program cannot change that itself. */
-export const V8_FLAGS = "--v8-flags=--max-semi-space-size=2,--heap-growing-percent=25,--no-parallel-scavenge";
+export const V8_FLAGS = "--v8-flags=--max-semi-space-size=2,--heap-growing-percent=25";
 
 export function builtinSkills(): string {
   return join(top, "skills");
