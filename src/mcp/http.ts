@@ -30,7 +30,7 @@ async function readBody(request: Request): Promise<string | undefined> {
   return await new Blob(chunks).text();
 }
 
-async function answer(service: Service, request: Request, completed: Promise<void>): Promise<Response> {
+async function answer(service: Service, request: Request, info: Deno.ServeHandlerInfo): Promise<Response> {
   if (request.method !== "POST") return refusal(405, "This server is stateless: use POST", { allow: "POST" });
   const text = await readBody(request);
   if (text === undefined) return refusal(413, `The body is over the limit of ${formatBytes(LIMITS.messageBytes)}`);
@@ -61,7 +61,7 @@ async function answer(service: Service, request: Request, completed: Promise<voi
   }
   if (needsStream) {
     if (clientId) streaming.set(keyOf(parsedBody.id), server);
-    completed.catch(() => {}).then(() => (streaming.delete(keyOf(parsedBody.id)), server.close()));
+    info.completed.catch(() => {}).then(() => (streaming.delete(keyOf(parsedBody.id)), server.close()));
   }
   const response = await transport.handleRequest(request, { parsedBody });
   if (parsedBody.method === "initialize" && service.context.toolsets.includes("run")) {
@@ -85,7 +85,7 @@ export async function serveHttp(
       return Response.json({ status: isReady ? "ok" : "starting" }, { status: isReady ? 200 : 503 });
     }
     return checkAccess(request, access) ??
-      (path === "/mcp" ? await answer(service, request, info.completed) : refusal(404, "MCP is served at /mcp"));
+      (path === "/mcp" ? await answer(service, request, info) : refusal(404, "MCP is served at /mcp"));
   };
   let server: Deno.HttpServer;
   try {
