@@ -83,13 +83,19 @@ function guesses(word: string, store: Store, headWords: Set<string>): string[] {
   return (passed ? [passed] : among(stems, stemOf(word))).map(wordFor);
 }
 
-function termsOf(words: string[], store: Store, headWords: () => Set<string>): Term[] {
+function termsOf(words: string[], snapshot: Snapshot<unknown>, headWords: () => Set<string>): Term[] {
+  const { store, size, items } = snapshot;
+  // A word that only another server's skills have is as unknown as one that none has.
+  const isKnown = ({ word, documents }: Term): boolean =>
+    documents > size - items.length ||
+    (documents > 0 && postingsOf(snapshot, phrase(word)).places.some((place) => place >= 0));
   const terms = new Map<string, Term>();
   const add = (word: string, weight: number): Term =>
     terms.getOrInsertComputed(stemOf(word), () => ({ word, weight, documents: store.count(phrase(word)) }));
   const groups = [...Map.groupBy(words, stemOf).values()].slice(0, MAX_WORDS);
-  for (const { word, documents } of groups.map((group) => add(group[0], Math.sqrt(group.length)))) {
-    if (documents === 0 && groups.length <= 2 * FEW_WORDS) {
+  for (const term of groups.map((group) => add(group[0], Math.sqrt(group.length)))) {
+    const { word, documents } = term;
+    if (groups.length <= 2 * FEW_WORDS && !isKnown(term)) {
       for (const guess of guesses(word, store, headWords())) add(guess, GUESS_WEIGHT);
     } else if (documents > 0 && groups.length <= FEW_WORDS && word.length >= 3 && word === words.at(-1)) {
       // A word that no name or description has may be the start of one that they do have.
@@ -100,12 +106,12 @@ function termsOf(words: string[], store: Store, headWords: () => Set<string>): T
 }
 
 export function rank<Item>(query: string, snapshot: Snapshot<Item>, headWords: () => Set<string>): Ranking<Item> {
-  const { store, items, size } = snapshot;
+  const { items, size } = snapshot;
   const allWords = wordsOf(query).filter((word) => word.length <= 100);
   const content = allWords.filter((word) => !STOP_WORDS.has(word));
   const words = content.length > 0 ? content : allWords;
   const importance = (term: Term): number => term.weight * rarity(term.documents, size);
-  const terms = termsOf(words, store, headWords).sort((a, b) => importance(b) - importance(a));
+  const terms = termsOf(words, snapshot, headWords).sort((a, b) => importance(b) - importance(a));
   const totals = new Float32Array(items.length);
   const credit = (expression: string, weight: number, parts: Term[]): void => {
     const { places, scores } = postingsOf(snapshot, expression);

@@ -81,11 +81,12 @@ test("servers share one index, and it follows changes made while none ran", asyn
   const servers = await Promise.all(
     [[], [], ["--exclude", "filler-1*"]].map((more) => world.connect(["--skills-dir", world.root, ...more])),
   );
-  assert.deepEqual(await Promise.all(servers.map((server) => server.search("token15x"))), [
-    ["filler-15"],
-    ["filler-15"],
-    [],
-  ]);
+  const [first, second, filtered] = await Promise.all(servers.map((server) => server.search("token15x")));
+  assert.deepEqual([first, second], [["filler-15"], ["filler-15"]]);
+  // To the third the word is a typo, although the shared index has it by now.
+  for (const names of [filtered, await servers[2].search("token15x")]) {
+    assert.ok(names.length > 0 && !names.includes("filler-15"));
+  }
   for (const server of servers) await server.client.close();
   assert.equal(
     [...Deno.readDirSync(world.path("data/cache"))].filter(({ name }) => name.endsWith(".sqlite")).length,
