@@ -21,7 +21,7 @@ export function mimeTypeOf(path: string): string | undefined {
 export interface Listing {
   files: string[];
   folders: string[];
-  /** Names only, for the validator. */
+  /** Names only: they are never served. */
   envFiles: string[];
 }
 

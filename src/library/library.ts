@@ -23,6 +23,10 @@ export interface LibraryEvents {
   warn(message: string): void;
 }
 
+function isNotePath(path: string): boolean {
+  return path.split(sep).some((segment) => NOTE_FOLDERS.includes(segment));
+}
+
 export class Library {
   readonly roots: Root[];
   readonly shelf: Shelf;
@@ -170,7 +174,7 @@ export class Library {
   touch(path: string, replaced: boolean): void {
     for (const tree of this.#allTrees) tree.touch(path, replaced);
     const isOverlay = this.#overlays.some((tree) => path.startsWith(tree.root.path));
-    if (isOverlay || path.split(sep).some((segment) => NOTE_FOLDERS.includes(segment))) this.notesVersion++;
+    if (isOverlay || isNotePath(path)) this.notesVersion++;
   }
 
   /** After a write of our own, so that the very next call sees it. */
@@ -181,7 +185,7 @@ export class Library {
       while (changed.length > tree.root.path.length && !tree.folders.has(dirname(changed))) changed = dirname(changed);
       tree.touch(changed, true);
     }
-    if (path.split(sep).some((segment) => NOTE_FOLDERS.includes(segment))) this.notesVersion++;
+    if (isNotePath(path)) this.notesVersion++;
     // The scan does not follow every folder inside a skill.
     if (cameOrWent) this.#news.files(path, undefined, String(performance.now()));
   }

@@ -65,6 +65,12 @@ function fieldsOf({ frontmatter = {}, description }: EditRequest, text: string):
   return fields;
 }
 
+/** A file with no frontmatter at all is mended by giving it fields. */
+function withFences(text: string): string {
+  const hasFrontmatter = /^\s*---/.test(text) || attempt(() => findFences(text));
+  return hasFrontmatter ? text : withLineEnding("---\n---\n\n", lineEnding(text)) + text;
+}
+
 function applyEdit(text: string, request: EditRequest, isSkillFile: boolean): string {
   const { body, old_text, new_text } = request;
   const fields = fieldsOf(request, text);
@@ -81,15 +87,7 @@ function applyEdit(text: string, request: EditRequest, isSkillFile: boolean): st
     );
   }
   if (old_text !== undefined) text = replacePassage(text, old_text, new_text!);
-  // A file with no frontmatter at all is mended by giving it fields.
-  if (changesFields) {
-    text = setFields(
-      attempt(() => findFences(text)) || /^\s*---/.test(text)
-        ? text
-        : withLineEnding("---\n---\n\n", lineEnding(text)) + text,
-      fields,
-    );
-  }
+  if (changesFields) text = setFields(withFences(text), fields);
   return body === undefined ? text : setBody(text, body);
 }
 

@@ -26,7 +26,8 @@ export function setEnv(writer: Writer, name: string, change: EnvChange, needsIgn
     if (old && !old.isFile) throw new Refusal(`Cannot change the .env of ${quote(name)}: ${file} is not a plain file`);
     const shipped = folder.overlay ? parseEnv(readEnvText(folder, folder.layers[0])) : {};
     const before = readEnvText(folder, layer);
-    const stuck = change.remove?.find((key) => key in shipped && !(key in parseEnv(before)));
+    const own = parseEnv(before);
+    const stuck = change.remove?.find((key) => key in shipped && !(key in own));
     if (stuck) {
       throw new Refusal(`Cannot remove ${quote(stuck)}: it comes with the protected skill. Set a value to override it`);
     }

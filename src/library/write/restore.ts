@@ -1,4 +1,5 @@
 import { basename, dirname, join } from "node:path";
+import { isSkillFileName } from "../../format/spec.ts";
 import { eventualReal, lstatOf } from "../../shared/disk.ts";
 import { Refusal } from "../../shared/errors.ts";
 import { didYouMean } from "../../shared/nearest.ts";
@@ -119,7 +120,7 @@ function restoreFile(writer: Writer, folder: SkillFolder, entry: TrashEntry, giv
     entry.reason === "trashed" || lstatOf(entry.trash_path)?.isSymlink,
   );
   const { path, file } = target;
-  if (target.isSkillFile && entry.path?.toLowerCase() !== "skill.md" && entry.path !== path) {
+  if (target.isSkillFile && !isSkillFileName(entry.path ?? "") && entry.path !== path) {
     throw new Refusal(`Cannot restore ${quote(entry.path ?? "")} over the skill's SKILL.md`);
   }
   const current = lstatOf(file);
